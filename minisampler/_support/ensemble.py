@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 from numpy.random import RandomState
+from scipy.sparse import issparse
+from sklearn import config_context
 from sklearn.base import BaseEstimator, ClassifierMixin, clone, is_classifier
 from sklearn.utils import Tags, check_random_state, column_or_1d, get_tags
 from sklearn.utils.multiclass import check_classification_targets
@@ -102,6 +104,20 @@ def seeded(model: Any, rng: RandomState) -> Any:
     """Copy a model, with a new seed for every part of it that takes one."""
     names = [name for name in model.get_params() if name.endswith("random_state")]
     return clone(model).set_params(**{name: rng.randint(2**31 - 1) for name in names})
+
+
+def tree_fitter(tree: Any, X: Any, y: np.ndarray) -> Callable:
+    """Return a function that fits a seeded `tree` on some rows. It checks once."""
+    settings = tree.fit(X[:1], y[:1]).get_params()
+    check = issparse(X) or bool(np.isnan(X.min()))  # the check also prepares these
+
+    def fit_tree(rows: np.ndarray, weights: np.ndarray, rng: RandomState) -> Any:
+        copy = type(tree)(**settings | {"random_state": rng.randint(2**31 - 1)})
+        own = X[rows] if check else X.take(rows, axis=0)
+        with config_context(skip_parameter_validation=True):
+            return copy.fit(own, y[rows], weights, check_input=check)
+
+    return fit_tree
 
 
 def bag_size(max_samples: Any, rows: int) -> float:

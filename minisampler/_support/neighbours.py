@@ -9,7 +9,7 @@ from scipy.sparse import issparse
 from scipy.spatial import KDTree
 from sklearn.base import clone
 
-from minisampler._support.scan import progress, scan, squared_distance
+from minisampler._support.scan import Scan, progress, squared_distance
 from minisampler._support.types import Floats, Mask, Matrix, Rows
 
 _MOST_NEIGHBOURS = 2 * 10**8  # for all rows together; about 8 GB while they are found
@@ -26,6 +26,7 @@ class Neighbours:
     among: Rows | None = None
     n_jobs: int | None = None
     _tree: Any = None
+    _scan: Any = None
 
     def nearest(self, rows: Rows, k: Any, gone: Mask | None = None) -> Rows:
         """Return the k nearest rows to each of `rows`, nearest first.
@@ -73,7 +74,8 @@ class Neighbours:
         found, ask = np.empty((m, k), np.intp), np.arange(m)
         saved = m * (by_tree - by_scan) + (0 if self._tree else 200 * n)
         if issparse(points) or saved > _WORTH_A_SCAN:
-            found, tied = scan(points, queries, k, threads, m * by_scan > _SECOND)
+            self._scan = self._scan or Scan(points)
+            found, tied = self._scan.query(queries, k, threads, m * by_scan > _SECOND)
             # Seeded results on small or narrow tables rest on the tree's way of
             # breaking ties. Where that is too dear, the earlier row wins.
             small = not issparse(points) and (d <= 10 or len(self.X) <= 10_000)

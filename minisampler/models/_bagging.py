@@ -13,7 +13,13 @@ from sklearn.metrics import accuracy_score
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from minisampler._support.ensemble import Ensemble, bag_size, grow_all, seeded
+from minisampler._support.ensemble import (
+    Ensemble,
+    bag_size,
+    grow_all,
+    seeded,
+    tree_fitter,
+)
 from minisampler._support.messages import check_choice, listing, warn
 from minisampler._support.output import take
 from minisampler._support.types import Floats, Rows
@@ -48,13 +54,12 @@ def grow_member(
 
 
 def grow_tree(
-    X: Any, y: Any, weights: Floats, draw: Callable, tree: Any, rng: RandomState
+    weights: Floats, draw: Callable, fit_tree: Callable, rng: RandomState
 ) -> tuple[Any, Rows]:
     """Fit one tree of a balanced forest, which touches only its own rows."""
     bag = draw(rng)  # 1. Draw as many rows of each class as the smallest has.
     rows, times = np.unique(bag, return_counts=True)  # 2. Turn repeats into weights.
-    tree = seeded(tree, rng).fit(X[rows], y[rows], times * weights[rows])  # 3. Fit.
-    return tree, bag
+    return fit_tree(rows, times * weights[rows], rng), bag  # 3. Fit.
 
 
 def vote(member: Any, X: Any, classes: np.ndarray) -> Floats:
@@ -294,4 +299,4 @@ class BalancedRandomForestClassifier(_Bagging):
             size = max(1, round(bag_size(share, len(bag))))
             return rng.choice(bag, size) if self.bootstrap else bag
 
-        return partial(grow_tree, X, y, weights, draw, self._learner())
+        return partial(grow_tree, weights, draw, tree_fitter(self._learner(), X, y))

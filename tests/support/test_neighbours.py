@@ -79,7 +79,7 @@ def path(request, monkeypatch):
     worth = np.inf if request.param == "tree" else -np.inf
     monkeypatch.setattr(neighbours, "_WORTH_A_SCAN", worth)
     if request.param == "tree":
-        monkeypatch.delattr(neighbours, "scan")
+        monkeypatch.delattr(neighbours, "Scan")
     elif request.param != "scan, then tree for ties":
         monkeypatch.setattr(neighbours, "_SECOND", 0)
         monkeypatch.delattr(neighbours, "KDTree")
@@ -105,14 +105,14 @@ def test_every_path_agrees_with_a_plain_loop(path, kind, seed):
 
 @pytest.mark.parametrize(
     ("shape", "expected"),
-    [((10_000, 50), "scan"), ((10_001, 50), "scan"), ((50_000, 3), "KDTree")],
+    [((10_000, 50), "Scan"), ((10_001, 50), "Scan"), ((50_000, 3), "KDTree")],
 )
 def test_the_search_is_chosen_by_its_cost(shape, expected, monkeypatch):
     def stop(*_, **__):
         raise InterruptedError
 
     monkeypatch.setattr(neighbours, expected, stop)
-    monkeypatch.delattr(neighbours, "scan" if expected == "KDTree" else "KDTree")
+    monkeypatch.delattr(neighbours, "Scan" if expected == "KDTree" else "KDTree")
     with pytest.raises(InterruptedError):
         Neighbours(np.zeros(shape)).nearest(np.arange(shape[0]), 3)
 
