@@ -148,7 +148,6 @@ def run(source: Path) -> NotebookNode:
             notebook,
             coalesce_streams=True,
             record_timing=False,
-            store_widget_state=False,
             resources={"metadata": {"path": folder}},
         ).execute()
     for prose, cell in asked:

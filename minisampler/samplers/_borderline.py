@@ -21,7 +21,7 @@ def borderline_smote(
     m: int,
     any_partner: bool,
     rng: RandomState,
-    whose: str = "The minority",
+    whose: str = "The minority",  # what a warning calls these rows
 ) -> tuple[Segments, np.ndarray]:
     """Plan `n_new` rows from the border of the class `own`; give its labels too."""
     rows, everyone = np.flatnonzero(own), Neighbours(X)

@@ -30,7 +30,7 @@ def smoten(
     shares = spread_evenly(n_new, len(rows), rng)
     voters = np.repeat(near, shares, axis=0)
     donors = np.column_stack([vote(column, voters, rng) for column in codes.T])
-    return copies(np.repeat(rows, shares))._replace(donors=donors)
+    return copies(np.repeat(rows, shares))._replace(donors=donors)  # fills a field
 
 
 def class_shares(category: Rows, y: Rows) -> Floats:

@@ -47,7 +47,7 @@ def smotenc(
     # 4. The seed's neighbours vote on each category.
     voters = np.repeat(near, shares, axis=0)
     donors = np.column_stack([vote(column, voters, rng) for column in codes.T])
-    return new._replace(donors=donors), penalty
+    return new._replace(donors=donors), penalty  # _replace fills in one field
 
 
 def mixed_space(numbers: Floats, one_hot: Matrix, penalty: float) -> Matrix:

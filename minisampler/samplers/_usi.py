@@ -29,13 +29,14 @@ def usi(
     v = variation(densities, near[:, :k])
 
     # Step 3. A row is sparse if its V is above the cut, and dense otherwise.
+    # The cut is cv_threshold ("cv" is V) or else a quantile: by default, the median.
     given = settings.cv_threshold
     cut = float(np.quantile(v, settings.cv_quantile) if given is None else given)
     sparse = v > cut
 
     # Step 4. Noise, border or safe, by the other class's share of the m nearest.
-    is_enemy = minority[near[:, :m]] != minority[:, None]
-    examined = (sparse & minority) | (~sparse & ~minority)
+    is_enemy = minority[near[:, :m]] != minority[:, None]  # m answers for each row
+    examined = (sparse & minority) | (~sparse & ~minority)  # the rest get no label
     kinds = np.where(examined, label_rows(is_enemy), "")
 
     # Steps 5 and 6. In the sparse part, USMOTE adds minority rows and cleans up.
@@ -48,7 +49,7 @@ def usi(
         search, minority, ~sparse, near[:, :m], size, rule, drop_safe, rng
     )
 
-    # Step 8. Join the two plans. The forest is the caller's to train.
+    # Step 8. Note the findings, and join the two plans. The caller trains the forest.
     found = dict(
         density_=densities, cv_=v, cv_threshold_=cut, sparse_=sparse, row_kind_=kinds
     )
@@ -60,18 +61,19 @@ def density(X: Floats, near: Rows) -> Floats:
     rows = np.arange(len(X))
     # near.T gives every row's first neighbour, then every row's second, and so on.
     mean = np.mean([distance(X, rows, neighbour) for neighbour in near.T], axis=0)
-    smallest = mean[mean > 0].min() if mean.any() else 1.0  # 1 if every row repeats
-    return 1 / np.maximum(mean, smallest)  # repeated rows can have a mean of zero
+    # A repeated row can have a mean of zero. It gets the smallest of the other means.
+    smallest = min(mean[mean > 0], default=1.0)
+    return 1 / np.maximum(mean, smallest)
 
 
 def variation(densities: Floats, near: Rows) -> Floats:
     """Return V: the standard deviation over the mean of the neighbours' densities."""
-    around = densities[near]
+    around = densities[near]  # a line for each row, with its k neighbours' densities
     v = around.std(axis=1) / around.mean(axis=1)
     return v.round(12)  # so that rounding error cannot split equal values
 
 
-@dataclass(kw_only=True, eq=False, repr=False)
+@dataclass(kw_only=True, eq=False, repr=False)  # writes __init__, and no more
 class USI(Interpolator):
     """Split the rows by unevenness of density; oversample one part, thin the other.
 
@@ -87,9 +89,9 @@ class USI(Interpolator):
         How many neighbours give a row its density and its V, and how many in each
         class may be a seed's partner.
     m_neighbors, alpha, clean, scale, random_state
-        As for `USMOTE`.
+        As for `USMOTE`, which is steps 4 to 6.
     ball_size, ball_rule, drop_safe
-        As for `ISUnderSampler`.
+        As for `ISUnderSampler`, which is step 7.
     cv_quantile : float, default 0.5
         The cut is this quantile of V.
     cv_threshold : float, optional
@@ -130,7 +132,7 @@ class USI(Interpolator):
     scale: bool = True
     random_state: Seed = None
 
-    _takes_sparse = False
+    _takes_sparse = False  # SciPy's sparse matrices, which are not our sparse rows
 
     def _plan(self, X: Any, y: Rows, rng: RandomState) -> Plan:
         """`fit_resample` calls this with X checked and, if `scale` is true, scaled."""

@@ -84,7 +84,7 @@ def costs(
             "Brier score": float(np.mean((q - y) ** 2)),
             "ROC AUC": ms.roc_auc(y, q),
         }
-        note = "The cheapest threshold is found with hindsight, to the nearest 0.01."
+        note = "The cheapest threshold is found with hindsight, to within 0.01."
         return View([reliability, plot], numbers, note)
 
     def share(prior: float) -> str:

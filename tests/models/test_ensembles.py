@@ -79,8 +79,11 @@ def test_scores_are_near_imbalanced_learns(kind, shares):
     assert area(kind) == pytest.approx(area(getattr(peer, kind.__name__)), abs=0.025)
 
 
-def test_the_forest_is_a_loop_over_balanced_draws():
-    forest = small(Forest).fit(X3, y3)
+@pytest.mark.parametrize("missing", [0, 0.2])
+def test_the_forest_is_a_loop_over_balanced_draws(missing):
+    gaps = np.random.default_rng(0).random(X3.shape) < missing
+    rows = np.where(gaps, np.nan, X3)
+    forest = small(Forest).fit(rows, y3)
     votes = []
     for tree, bag in zip(forest.estimators_, forest.estimators_samples_, strict=True):
         assert set(np.bincount(y3[bag])) == {np.bincount(y3).min()}
@@ -88,9 +91,9 @@ def test_the_forest_is_a_loop_over_balanced_draws():
             max_features="sqrt", random_state=tree.random_state
         )
         times = np.bincount(bag, minlength=len(y3))
-        votes.append(plain.fit(X3, y3, times).predict_proba(X3))
+        votes.append(plain.fit(rows, y3, times).predict_proba(rows))
     assert len({tuple(bag) for bag in forest.estimators_samples_}) == 5
-    assert_allclose(forest.predict_proba(X3), np.mean(votes, axis=0))
+    assert_allclose(forest.predict_proba(rows), np.mean(votes, axis=0))
     assert forest.feature_importances_.sum() == pytest.approx(1)
 
 
