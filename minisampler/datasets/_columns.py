@@ -20,11 +20,12 @@ _DATE = (
     r"|\d\d?:\d\d"  # 14:30
 )
 _RATIO = r"[1-9]\d*:[1-9]\d*"  # a column of times has a 09:30 or a 14:05 somewhere
-_MONEY = r"([A-Z]{3} |[A-Z]{1,2}\$ ?|(?i:rs|rm|rp|kr|fr|ksh)\.? )"
+_MONEY = r"([A-Z]{3} |[A-Z]{1,2}\$ ?)"
 _UNIT = rf"\W*{_NUMBER}[^\d\s]*(m[23])?|{_MONEY}{_NUMBER}"  # 5 kg, $5, USD 5
 _PHRASE = rf"(\D*\W)?{_NUMBER}\D*"  # 5 mg / dl, about 5
 _ORDINAL = r"(?i)\d*(1st|2nd|3rd|\dth|1er|\d(e|ème|\.?[ºª]))\b.*"  # 3rd class
-_NUMBERED = rf"(?!{_MONEY}|(?i:about|approx|ca)\b)(#|[^\W\d][^\d$]*)\d+\D*"  # Store 7
+_AMOUNT = r"(?i:about|approx|ca|rs|rm|rp|kr|fr|ksh)\b"  # if there are many of them
+_NUMBERED = rf"(?!{_MONEY}|{_AMOUNT})(#|[^\W\d][^\d$]*)\d+\D*"  # Store 7
 _MARKS = (
     'Pass decimal="," for 12,5, thousands="," for 1,250.5, thousands=" " for 1 250, '
     'or decimal=",", thousands="." for 1.250,5'

@@ -364,6 +364,7 @@ def test_real_categories_stay_as_they_are(load, values):
         ["1:10", "1:20"],
         ["1:1", "1:100", "16:9"],
         ["1-2", "2-3"],
+        ["Rm 1", "Rm 2", "Rm 12"],
         *(
             [pattern.format(i) for i in range(15)]
             for pattern in ["Store {}", "Ward {}B", "Line {} North", "No. {}", "#{}"]
