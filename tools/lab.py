@@ -73,3 +73,7 @@ def server_in(folder: Path, *arguments: str) -> Iterator[dict[str, str]]:
             yield json.loads(next(folder.glob("home/jpserver-*.json")).read_bytes())
         finally:
             process.terminate()
+            # Stopped while a kernel is starting, the server can wait for ever.
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(timeout=20)
+            process.kill()
