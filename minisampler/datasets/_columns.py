@@ -1,7 +1,6 @@
 """Turn a file's columns into labels, numbers and categories, or say why not."""
 
 import re
-import unicodedata
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ from pandas.api.types import infer_dtype
 from pandas.api.types import is_any_real_numeric_dtype as is_real
 
 from minisampler._support.messages import listing, warn
+from minisampler._support.spelling import key, respell, tidy
 
 _ID_NAME = r"(?i:(.*[\W_])?(uu)?id|id[\W_].*)|.*[a-z](Id|ID)|Unnamed: 0"
 _NUMBER = r"[-+]?[.,]?\d[\d.,' ]*([eE][-+]?\d+)?"  # with any decimal or thousands mark
@@ -42,7 +42,7 @@ def as_labels(
     if len(found) != 1:
         fault = "More than one column" if found else "There is no column"
         raise ValueError(f"{fault} {target!r}. Keep just one with usecols.")
-    labels = as_text(table[found[0]])
+    labels = respell(table[found[0]])
     missing = labels.isna() | (labels == "?")
     if missing.all():
         raise ValueError(f"{target!r} holds no labels. For new rows, leave target out.")
@@ -106,7 +106,7 @@ def as_features(table: pd.DataFrame, options: dict[str, Any], like: Any) -> Any:
 
 def _fault(column: pd.Series, numbers: pd.Series, trained: Any) -> str | None:
     """Say why a column cannot be a feature as it stands, and what cures that."""
-    text = pd.Series(as_text(column[numbers.isna()]).dropna().unique(), dtype=object)
+    text = pd.Series(respell(column[numbers.isna()]).dropna().unique(), dtype=object)
     if np.isinf(numbers).any():
         return 'infinite values. If they mean missing, pass na_values=["inf", "-inf"]'
     if trained is None and re.fullmatch(_ID_NAME, str(column.name).strip()):
@@ -148,20 +148,20 @@ def _as_numbers(column: pd.Series, options: dict[str, Any]) -> pd.Series:
     marks = str.maketrans("." + decimal, decimal + ".", mark)
 
     def plain(value: Any) -> Any:
-        text = _tidy(value).translate(_WIDE_DIGITS)
+        text = tidy(value).translate(_WIDE_DIGITS)
         written = np.nan if misgrouped(text, mark) else text.translate(marks)
         return value if type(value) in (int, float) else written
 
-    return pd.to_numeric(_each(column, plain), errors="coerce").astype(float)
+    return pd.to_numeric(respell(column, plain), errors="coerce").astype(float)
 
 
 def _as_categories(column: pd.Series, known: list[Any]) -> pd.Series:
     """Spell what differs only in case as it is known, or else as is commonest."""
-    text, usual = as_text(column), {key(level): level for level in known}
+    text, usual = respell(column), {key(level): level for level in known}
     counts = text.value_counts(sort=False).sort_values(ascending=False, kind="stable")
     chosen = {value: usual.setdefault(key(value), value) for value in counts.index}
-    chosen |= {_tidy(level): level for level in known}
-    merged = [value for value in chosen if _tidy(chosen[value]) != value]
+    chosen |= {tidy(level): level for level in known}
+    merged = [value for value in chosen if tidy(chosen[value]) != value]
     if merged and infer_dtype(column) == "string":
         warn(
             f"In {text.name!r}, {listing(merged)} counted as "
@@ -188,18 +188,6 @@ def declared_types(options: dict[str, Any]) -> dict[Any, Any]:
     return options["dtype"] if isinstance(options.get("dtype"), dict) else {}
 
 
-def as_text(column: pd.Series) -> pd.Series:
-    """Return text without stray spaces, with NaN for what is missing or blank."""
-    return _each(column, lambda value: _tidy(value) or np.nan)
-
-
-def key(value: Any) -> str | float:
-    """Return what the spellings of one label share: " Yes" and "YES"; 1 and "1.0"."""
-    text = unicodedata.normalize("NFKC", _tidy(value)).casefold()
-    text = {"true": "1", "false": "0"}.get(text, text)
-    return float(text) if re.fullmatch(r"[-+]?\d+(\.\d*)?", text) else text
-
-
 def whole(column: pd.Series) -> pd.Series:
     """Undo pandas' turning of integers into floats when it meets an empty row."""
     if column.dtype.kind == "f" and ((column % 1 == 0) & (column.abs() < 2**53)).all():
@@ -213,15 +201,3 @@ def misgrouped(text: str, mark: str) -> bool:
     grouped = rf"[-+]?[1-9]\d{{0,2}}({m}\d{{2,3}})*{m}\d{{3}}([^\d{m}][^{m}]*)?"
     marked = mark and mark in text and re.fullmatch(_NUMBER, text)
     return bool(marked) and not re.fullmatch(grouped, text)
-
-
-def _each(column: pd.Series, change: Any) -> pd.Series:
-    """Change each distinct value once, and leave what is missing."""
-    codes, values = pd.factorize(column)
-    changed = np.array([*map(change, values), np.nan], object)
-    return pd.Series(changed[codes], column.index, object, column.name)
-
-
-def _tidy(value: Any) -> str:
-    value = int(value) if isinstance(value, float) and value.is_integer() else value
-    return " ".join(unicodedata.normalize("NFC", str(value)).split())

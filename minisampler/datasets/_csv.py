@@ -13,12 +13,11 @@ from pandas.errors import DtypeWarning, EmptyDataError, ParserError, ParserWarni
 from pandas.io.common import get_handle
 
 from minisampler._support.messages import check_choice, listing, warn
+from minisampler._support.spelling import find, key, respell
 from minisampler.datasets._columns import (
     as_features,
     as_labels,
-    as_text,
     declared_types,
-    key,
     misgrouped,
     whole,
 )
@@ -155,26 +154,21 @@ def _fit_to_header(parse: Any, options: dict[str, Any], target: Any) -> dict[str
             "If not, check target, or pass sep, or names for a file without a header."
         )
     if target is None:  # the training file's options may name its target
+        there = {*range(header.shape[1]), *map(key, header)}
         if isinstance(types, dict):
-            types = {n: types[n] for n in types if _matches(header, n)}
+            types = {n: types[n] for n in types if key(n) in there}
         if isinstance(used := options.get("usecols"), list | tuple):
-            options["usecols"] = [n for n in used if _matches(header, n)]
+            options["usecols"] = [n for n in used if key(n) in there]
     if isinstance(types, dict):
         options["dtype"] = {_find(header, name): types[name] for name in types}
     return options | start | {"sep": sep}
 
 
-def _matches(table: pd.DataFrame, wanted: Any) -> list[Any]:
-    """List the columns at that position or of that name, the best spelt first."""
-    at = [name for place, name in enumerate(table) if place == wanted]
-    alike = [name for name in table if key(name) == key(wanted)]
-    return at + sorted(alike, key=lambda name: str(name).strip() != wanted)
-
-
 def _find(table: pd.DataFrame, wanted: Any) -> Any:
-    """Return the file's name for a column."""
-    if found := _matches(table, wanted):
-        return found[0]
+    """Return the file's name for the column at that place, or of that name."""
+    places = [wanted] if wanted in range(table.shape[1]) else []
+    if places := places or find(wanted, [str(name).strip() for name in table]):
+        return table.columns[places[0]]
     raise ValueError(
         f"There is no column {wanted!r} among {listing(table, 40)}. Check its name "
         "in the file and in the options, and check sep and skiprows."
@@ -195,7 +189,7 @@ def _cells(parse: Any, options: dict[str, Any], declared: set[Any]) -> pd.DataFr
     elif options["sep"] == ";" and "decimal" not in options:
         top = parse(dtype=str, converters=None, nrows=1000, skipfooter=0)
         for name in table.select_dtypes("float").columns.intersection(top.columns):
-            text = as_text(top[name]).dropna()
+            text = respell(top[name]).dropna()
             grouped = text.str.fullmatch(r"0|-?[1-9]\d{0,2}(\.\d{3})?").all()
             if grouped and text.str.contains(".", regex=False).any():
                 warn(
@@ -206,7 +200,7 @@ def _cells(parse: Any, options: dict[str, Any], declared: set[Any]) -> pd.DataFr
         markers = options.get("na_values", [])
         markers = markers.get(name, []) if isinstance(markers, dict) else markers
         markers = markers if pd.api.types.is_list_like(markers) else [markers]
-        text = as_text(table[name])  # so that " " is blank, and "? " is the marker "?"
+        text = respell(table[name])  # so that " " is blank, and "? " is the marker "?"
         table[name] = table[name].mask(text.isna() | text.isin(markers))
         cells = map(str, table[name].dropna().unique())
         if any("\n" in cell and cell.count(options["sep"]) > 1 for cell in cells):
@@ -232,7 +226,7 @@ def _identifiers(column: pd.Series, parse: Any, declared: set[Any]) -> pd.Series
     """Give back the leading zeros, or last digits, that an id loses as a number."""
     if column.dtype.kind not in "iuf" or column.name in declared:
         return whole(column)
-    text = as_text(parse(dtype=str, converters=None).loc[column.index, column.name])
+    text = respell(parse(dtype=str, converters=None).loc[column.index, column.name])
     if text.str.fullmatch(r"0|[1-9]\d{0,18}", na=False).all():
         return pd.to_numeric(text)
     spoilt = text.str.fullmatch(r"0\d+", na=False) | (column.abs() >= 2**53)

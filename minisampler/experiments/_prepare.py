@@ -12,8 +12,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MaxAbsScaler, MinMaxScaler, OneHotEncoder
 from sklearn.utils.validation import check_is_fitted
 
+from minisampler._support.spelling import find, respell, spell
 from minisampler._support.tables import as_table
-from minisampler.experiments._spelling import find, level_codes, level_names
+from minisampler.experiments._spelling import level_codes
 
 MANY_LEVELS = 50  # past this many, the categories that occur once share a column
 DENSE_CELLS = 50_000_000  # 400 MB; past this, such a column makes the table sparse
@@ -50,7 +51,7 @@ class Columns(_Step):
         table = self._in_training_order(X).copy()
         for place, levels in self.categories_.items():
             column = table.iloc[:, place]
-            spellings = pd.Index([*level_names(levels.to_series()), np.nan], object)
+            spellings = pd.Index([*respell(levels.to_series(), spell), np.nan], object)
             codes = level_codes(column, spellings)
             new, gaps = codes < 0, codes == len(levels)
             known = pd.Categorical.from_codes(np.where(gaps, -1, codes), levels)
@@ -108,7 +109,7 @@ class FillAndScale(Columns):
 
     def _learn(self, table: Any) -> None:
         counts = {
-            place: level_names(table.iloc[:, place]).value_counts(dropna=False)
+            place: respell(table.iloc[:, place], spell).value_counts(dropna=False)
             for place in categorical_places(table)
         }
         self.levels_ = {place: n.index for place, n in counts.items()}

@@ -7,9 +7,9 @@ import numpy as np
 from minisampler._support.checks import positive_mask
 from minisampler._support.goals import as_merit
 from minisampler._support.messages import check_choice
+from minisampler._support.spelling import key
 from minisampler._support.tables import as_classes
 from minisampler._support.types import Floats
-from minisampler.datasets._columns import key
 from minisampler.experiments._rows import Facts
 from minisampler.metrics._confusion import confusion
 from minisampler.metrics._curves import average_precision, roc_auc
