@@ -21,7 +21,7 @@ def main(arguments: list[str] | None = None) -> None:
         "rows": 100_000,
         "columns": 20,
         "trees": 100,
-        "turns": 3,
+        "turns": 11,
     }.items():
         parser.add_argument(f"--{name}", type=int, default=size)
     options = parser.parse_args(arguments)
