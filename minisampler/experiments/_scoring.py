@@ -6,7 +6,7 @@ import numpy as np
 
 from minisampler._support.checks import positive_mask
 from minisampler._support.goals import as_merit
-from minisampler._support.messages import check_choice
+from minisampler._support.messages import check_choice, warn
 from minisampler._support.spelling import key
 from minisampler._support.tables import as_classes
 from minisampler._support.types import Floats
@@ -118,6 +118,11 @@ def measure(
             found[name] = counts.average(name) if averaged else getattr(counts, name)
     if scores is None:
         return found
+    if (scores == scores[0]).all():
+        warn(
+            "Every test row got the same score, so the model ranks nothing. It may "
+            "have had too few rows to learn from, as boosting can after undersampling."
+        )
 
     pairs = [  # each class against the rest, or the positive class alone
         (y == label, score)

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from sklearn.base import clone
 from sklearn.compose import make_column_selector, make_column_transformer
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -53,6 +53,15 @@ def test_every_sampler_and_ensemble_can_be_named():
         method = result.model(name)[-1]
         assert type(getattr(method, "sampler", None) or method).__name__ == name
     assert (result.means()["roc_auc"] > 0.6).all()
+
+
+def test_a_model_that_gives_every_row_one_score_is_reported():
+    # 20 positives leave RU 26 or 28 rows, and a split needs 20 on each side.
+    booster = HistGradientBoostingClassifier(max_iter=3)
+    result = run(["none", "RU"], TABLE[:120], y[:120], classifier=booster)
+    assert result.means().loc["RU", "roc_auc"] == 0.5
+    summary = repr(result.summary())
+    assert "\n'RU' warned on 3 of 3 folds: Every test row got the same score" in summary
 
 
 def test_a_polars_table_scores_as_the_pandas_one():
