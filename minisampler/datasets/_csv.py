@@ -89,6 +89,7 @@ def load_csv(
     aside = aside if isinstance(aside, list | tuple) else [aside]
     how = {"compression": options.pop("compression", "infer")}
     how["storage_options"] = options.pop("storage_options", None)
+    how["memory_map"] = options.pop("memory_map", False)
     with get_handle(path, "rb", is_text=False, **how) as file:
         parse = partial(_parse, file.handle.read(), skipinitialspace=True)
     options = _fit_to_header(parse, options, target)
@@ -160,7 +161,8 @@ def _fit_to_header(parse: Any, options: dict[str, Any], target: Any) -> dict[str
         if isinstance(used := options.get("usecols"), list | tuple):
             options["usecols"] = [n for n in used if key(n) in there]
     if isinstance(types, dict):
-        options["dtype"] = {_find(header, name): types[name] for name in types}
+        names = [name if name in header else _find(header, name) for name in types]
+        options["dtype"] = dict(zip(names, types.values(), strict=True))
     return options | start | {"sep": sep}
 
 

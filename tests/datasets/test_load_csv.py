@@ -547,11 +547,19 @@ def test_only_a_path_is_accepted():
         datasets.load_csv(io.StringIO(CLEAN), target="status", positive="fraud")
 
 
+@pytest.mark.parametrize(("named", "declared"), [(2, 2), (0, 1)])
+def test_a_number_in_dtype_is_a_name_before_it_is_a_place(load, named, declared):
+    names, text = [1, 2, 3, "status"], "5,6,7,ok\n6,7,8,fraud\n"
+    X, _ = load(text, names=names, dtype={named: "category"})
+    assert list(X.select_dtypes("category")) == [declared]
+
+
 def test_other_options_reach_pandas(load):
     assert_clean(load(CLEAN + "60,1.5,Ulm,ok\n", nrows=4))
     assert_clean(load("# made today\n" + SEMICOLONS, comment="#", delimiter=";"))
     assert_clean(load(SEMICOLONS + "end\n", skipfooter=1, engine="python"))
     assert_clean(load(CLEAN, dtype=str))
+    assert_clean(load(CLEAN, memory_map=True))
     X, y = load("\n".join(ROWS), header=None, target=3)
     assert (list(X), y.tolist()) == ([0, 1, 2], [0, 1, 0, 0])
 
