@@ -23,7 +23,7 @@ from minisampler.datasets._columns import (
 )
 
 _NAMELESS = re.compile(r"Unnamed: \d+|\s*").fullmatch
-_BODY_OPTIONS = {"usecols", "dtype", "converters", "parse_dates", "skipfooter"}
+_HEADER_ONLY = dict.fromkeys(["usecols", "dtype", "converters"]) | {"skipfooter": 0}
 
 
 def load_csv(
@@ -87,6 +87,9 @@ def load_csv(
     check_choice("unlabelled", unlabelled, ["raise", "skip"])
     aside = options.pop("index_col", None)
     aside = aside if isinstance(aside, list | tuple) else [aside]
+    aside = [name for name in aside if name is not None and name is not False]
+    if options.get("parse_dates", bool(options.get("date_format"))) is True:
+        options["parse_dates"] = aside  # to pandas, True means the index
     how = {"compression": options.pop("compression", "infer")}
     how["storage_options"] = options.pop("storage_options", None)
     how["memory_map"] = options.pop("memory_map", False)
@@ -96,7 +99,7 @@ def load_csv(
     parse = partial(parse, **options)
     declared = {*(options.get("converters") or ()), *declared_types(options)}
     table = _cells(parse, options, declared)
-    aside = [_find(table, n) for n in aside if n is not None and n is not False]
+    aside = [_find(table, name) for name in aside]
     if target is not None:
         y = as_labels(table, target, positive, unlabelled)
         table = table.loc[y.index].drop(columns={y.name} - {*aside})
@@ -138,7 +141,7 @@ def _parse(content: bytes, **options: Any) -> pd.DataFrame:
 def _fit_to_header(parse: Any, options: dict[str, Any], target: Any) -> dict[str, Any]:
     """Add the header's row and separator, and spell the columns' names as it does."""
     given = options.pop("delimiter", None) or options.pop("sep", None)
-    peek = {name: options[name] for name in options.keys() - _BODY_OPTIONS}
+    peek = options | _HEADER_ONLY | {"parse_dates": False}
     for skip in range(1 if options.keys() & {"skiprows", "header", "names"} else 30):
         start = {"skiprows": skip} if skip else {}
         seps = [given] if given else ",;\t"
@@ -182,7 +185,8 @@ def _cells(parse: Any, options: dict[str, Any], declared: set[Any]) -> pd.DataFr
     table = parse()
     if mark := options.get("thousands"):
         # pandas drops the mark wherever it stands: 05.03.2024 would become 5032024.
-        for name, column in parse(dtype=str, converters=None).items():
+        undated = table.select_dtypes(exclude=["datetime", "datetimetz"]).columns
+        for name, column in parse(dtype=str, converters=None)[undated].items():
             wrong = (
                 misgrouped(text.strip(), mark) for text in column.dropna().unique()
             )

@@ -554,6 +554,22 @@ def test_a_number_in_dtype_is_a_name_before_it_is_a_place(load, named, declared)
     assert list(X.select_dtypes("category")) == [declared]
 
 
+@pytest.mark.parametrize("marks", [{}, {"thousands": ".", "decimal": ","}])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"parse_dates": True, "dayfirst": True},
+        {"parse_dates": ["day"], "dayfirst": True},
+        {"parse_dates": ["day"], "date_format": "%d.%m.%Y"},
+        {"date_format": "%d.%m.%Y"},
+    ],
+)
+def test_pandas_may_parse_the_dates_of_the_index(load, options, marks):
+    text = "day;x;status\n02.01.2024;5;ok\n03.02.2024;6;fraud\n"
+    X, _ = load(text, index_col="day", **options, **marks)
+    assert X.index.strftime("%Y %b %d").tolist() == ["2024 Jan 02", "2024 Feb 03"]
+
+
 def test_other_options_reach_pandas(load):
     assert_clean(load(CLEAN + "60,1.5,Ulm,ok\n", nrows=4))
     assert_clean(load("# made today\n" + SEMICOLONS, comment="#", delimiter=";"))
