@@ -23,7 +23,13 @@ from minisampler.datasets._columns import (
 )
 
 _NAMELESS = re.compile(r"Unnamed: \d+|\s*").fullmatch
-_HEADER_ONLY = dict.fromkeys(["usecols", "dtype", "converters"]) | {"skipfooter": 0}
+_HEADER_ONLY = {
+    "usecols": None,
+    "dtype": None,
+    "converters": None,
+    "parse_dates": False,  # left out, date_format would switch it on
+    "skipfooter": 0,
+}
 
 
 def load_csv(
@@ -141,7 +147,7 @@ def _parse(content: bytes, **options: Any) -> pd.DataFrame:
 def _fit_to_header(parse: Any, options: dict[str, Any], target: Any) -> dict[str, Any]:
     """Add the header's row and separator, and spell the columns' names as it does."""
     given = options.pop("delimiter", None) or options.pop("sep", None)
-    peek = options | _HEADER_ONLY | {"parse_dates": False}
+    peek = options | _HEADER_ONLY
     for skip in range(1 if options.keys() & {"skiprows", "header", "names"} else 30):
         start = {"skiprows": skip} if skip else {}
         seps = [given] if given else ",;\t"
@@ -164,6 +170,7 @@ def _fit_to_header(parse: Any, options: dict[str, Any], target: Any) -> dict[str
         if isinstance(used := options.get("usecols"), list | tuple):
             options["usecols"] = [n for n in used if key(n) in there]
     if isinstance(types, dict):
+        # As in pandas, a number here is a name first; in index_col it is a place.
         names = [name if name in header else _find(header, name) for name in types]
         options["dtype"] = dict(zip(names, types.values(), strict=True))
     return options | start | {"sep": sep}
