@@ -13,16 +13,21 @@ from minisampler._support.messages import check_range, warn
 from minisampler._support.types import Floats, Mask
 
 
+def count_rows(actual: Mask, flagged: Mask) -> "Confusion":
+    """Count the true positives, and get the other three cells by subtraction."""
+    tp = int(np.count_nonzero(actual & flagged))
+    fp = int(np.count_nonzero(flagged)) - tp
+    fn = int(np.count_nonzero(actual)) - tp
+    tn = len(actual) - tp - fp - fn
+    return Confusion(tp=tp, fp=fp, fn=fn, tn=tn)
+
+
 def count_cells(actual: Mask, flagged: Mask, weights: Floats | None) -> "Confusion":
     """Count the rows, or add up their weights, in each cell of the matrix."""
-    if weights is not None:
-        cell = 2 * actual + flagged  # 0, 1, 2, 3 for TN, FP, FN, TP
-        tn, fp, fn, tp = np.bincount(cell, weights, minlength=4).tolist()
-    else:
-        tp = int(np.count_nonzero(actual & flagged))
-        fp = int(np.count_nonzero(flagged)) - tp
-        fn = int(np.count_nonzero(actual)) - tp
-        tn = len(actual) - tp - fp - fn
+    if weights is None:
+        return count_rows(actual, flagged)
+    cell = 2 * actual + flagged  # 0, 1, 2, 3 for TN, FP, FN, TP
+    tn, fp, fn, tp = np.bincount(cell, weights, minlength=4).tolist()
     return Confusion(tp=tp, fp=fp, fn=fn, tn=tn)
 
 
@@ -132,9 +137,9 @@ class Confusion:
     def mcc(self) -> float:
         """Matthews' correlation between truth and prediction, from -1 to 1."""
         tp, fp, fn, tn = self.tp, self.fp, self.fn, self.tn
-        spread = math.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn))
+        margins = (tp + fp) * (tp + fn) * (tn + fp) * (tn + fn)
         cause = "the truth or the prediction has one class only"
-        return ratio(tp * tn - fp * fn, spread, "MCC", cause)
+        return ratio(tp * tn - fp * fn, math.sqrt(margins), "MCC", cause)
 
     def _repr_html_(self) -> str:
         tp, fp, fn, tn = (

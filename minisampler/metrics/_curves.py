@@ -9,13 +9,19 @@ from minisampler._support.checks import check_scores
 from minisampler._support.types import Floats, Mask
 
 
+def count_at_least(scores: Floats, thresholds: Floats) -> np.ndarray:
+    """Count the scores that reach each threshold."""
+    below = np.searchsorted(np.sort(scores), thresholds)
+    return len(scores) - below
+
+
 def count_flagged(
     rows: Mask, scores: Floats, thresholds: Floats, weights: Floats | None = None
 ) -> np.ndarray:
     """Count the chosen rows with score >= each threshold, or add up their weights."""
     scores = scores[rows]
     if weights is None:
-        return len(scores) - np.searchsorted(np.sort(scores), thresholds)
+        return count_at_least(scores, thresholds)
     order = np.argsort(scores)
     from_the_top = np.append(0, np.cumsum(weights[rows][order][::-1]))
     return from_the_top[len(scores) - np.searchsorted(scores[order], thresholds)]
@@ -27,6 +33,13 @@ def area_under_roc(positives: Floats, negatives: Floats) -> float:
     beaten = np.searchsorted(negatives, positives, "left")
     tied = np.searchsorted(negatives, positives, "right") - beaten
     return float((beaten + tied / 2).mean() / len(negatives))
+
+
+def area_under_pr(tp: np.ndarray, fp: np.ndarray) -> float:
+    """Average the precisions, each weighted by the positives gained there."""
+    precision = tp / (tp + fp)
+    gained = np.diff(tp, prepend=0)
+    return float(np.average(precision, weights=gained))
 
 
 def weighted_area_under_roc(actual: Mask, scores: Floats, weights: Floats) -> float:
@@ -200,4 +213,4 @@ def average_precision(
     thresholds = np.unique(scores[actual])[::-1]  # recall rises only at these
     tp = count_flagged(actual, scores, thresholds, weights)
     fp = count_flagged(~actual, scores, thresholds, weights)
-    return float(np.average(tp / (tp + fp), weights=np.diff(tp, prepend=0)))
+    return area_under_pr(tp, fp)

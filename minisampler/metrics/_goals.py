@@ -11,9 +11,9 @@ from minisampler._support.checks import as_numbers, as_weights, check_aligned
 from minisampler._support.messages import check_range
 from minisampler._support.types import Floats, Mask
 
-Merit = Callable[[Any], float]  # scores a Confusion; higher is better
+Objective = Callable[[Any], float]  # scores a Confusion; higher is better
 
-MERITS = (
+SUCCESSES = (
     *("f1", "g_mean", "mcc", "balanced_accuracy", "accuracy"),
     *("precision", "recall", "specificity", "tp", "tn"),
 )
@@ -21,7 +21,7 @@ FAULTS = ("fpr", "fnr", "fp", "fn")
 _SLACK = 1e-12  # 0.29 * 100 falls just short of 29
 
 
-def as_merit(metric: Any, with_costs: bool = False) -> Merit:
+def as_objective(metric: Any, with_costs: bool = False) -> Objective:
     """Turn a name, or the caller's function, into a function to maximise."""
 
     def checked(counts: Any) -> float:
@@ -43,12 +43,16 @@ def as_merit(metric: Any, with_costs: bool = False) -> Merit:
         raise ValueError("A threshold serves one goal. Pass metric or costs, not both.")
     if callable(metric):
         return checked
-    if metric not in MERITS + FAULTS:
+    if metric not in SUCCESSES + FAULTS:
         raise ValueError(
-            f"metric={metric!r} is not known. Choose from {', '.join(MERITS + FAULTS)}"
-            ", or pass a function such as lambda c: c.f_value(2)."
+            f"metric={metric!r} is not known. Choose from "
+            f"{', '.join(SUCCESSES + FAULTS)}, or pass a function such as "
+            "lambda c: c.f_value(2)."
         )
     return lambda counts: getattr(counts, metric) * (-1 if metric in FAULTS else 1)
+
+
+Merit, as_merit = Objective, as_objective
 
 
 def as_costs(

@@ -11,17 +11,18 @@ from minisampler._support.checks import check_scores
 from minisampler._support.types import Floats, Mask
 from minisampler.metrics._confusion import Confusion
 from minisampler.metrics._curves import count_flagged
-from minisampler.metrics._goals import Merit, as_costs, as_merit, within_limits
+from minisampler.metrics._goals import Objective, as_costs, as_objective, within_limits
 
 
-def merit_of_each(tp: np.ndarray, fp: np.ndarray, merit: Merit) -> Floats:
-    """Score each threshold's confusion matrix. The last threshold flags every row."""
-    matrices = (
-        Confusion(tp=hits, fp=alarms, fn=tp[-1] - hits, tn=fp[-1] - alarms)
-        for hits, alarms in zip(tp, fp, strict=True)
-    )
-    with warnings.catch_warnings(action="ignore", category=UndefinedMetricWarning):
-        return np.array([merit(counts) for counts in matrices])
+def metric_at_each(tp: np.ndarray, fp: np.ndarray, metric: Objective) -> Floats:
+    """Apply the metric to each threshold's confusion matrix."""
+    fn = tp[-1] - tp  # the last threshold flags every row
+    tn = fp[-1] - fp
+    values = []
+    for k in range(len(tp)):
+        counts = Confusion(tp=tp[k], fp=fp[k], fn=fn[k], tn=tn[k])
+        values.append(metric(counts))
+    return np.array(values)
 
 
 def cost_of_flagged(
@@ -33,17 +34,18 @@ def cost_of_flagged(
     return count_flagged(rows, scores, thresholds, weights=cost)
 
 
-def first_of_the_best(thresholds: Floats, merits: Floats) -> float:
-    """Return the first of the thresholds that have the highest merit."""
-    # Equal merits can differ in their last digit, as 0.1 + 0.2 and 0.3 do.
-    return float(thresholds[np.isclose(merits, merits.max(), rtol=1e-14, atol=0)][0])
+def first_of_the_best(thresholds: Floats, values: Floats) -> float:
+    """Return the first of the thresholds that have the highest value."""
+    # Equal values can differ in their last digit, as 0.1 + 0.2 and 0.3 do.
+    best = np.isclose(values, values.max(), rtol=1e-14, atol=0)
+    return float(thresholds[best][0])
 
 
 def best_threshold(
     y_true: ArrayLike,
     y_score: ArrayLike,
     *,
-    metric: str | Merit = "f1",
+    metric: str | Objective = "f1",
     pos_label: Any = None,
     sample_weight: ArrayLike | None = None,
     min_precision: float | None = None,
@@ -94,7 +96,7 @@ def best_threshold(
     """
     actual, scores, weights = check_scores(y_true, y_score, pos_label, sample_weight)
     costs = as_costs(fp_cost, fn_cost, y_true, sample_weight)
-    merit = as_merit(metric, with_costs=bool(costs))
+    objective = as_objective(metric, with_costs=bool(costs))
 
     # 1. List the candidates. No named metric or cost gains by flagging only negatives.
     candidates = scores if callable(metric) else scores[actual]
@@ -106,10 +108,11 @@ def best_threshold(
     if costs:
         alarms = cost_of_flagged(~actual, scores, thresholds, costs[0], fp)
         saved = cost_of_flagged(actual, scores, thresholds, costs[1], tp)
-        merits = -(alarms + (saved[-1] - saved))
+        values = -(alarms + (saved[-1] - saved))
     else:
-        merits = merit_of_each(tp, fp, merit)
+        with warnings.catch_warnings(action="ignore", category=UndefinedMetricWarning):
+            values = metric_at_each(tp, fp, objective)
     # 4. Take the best of those that are allowed.
     limits = min_precision, min_recall, min_specificity, max_flagged
     allowed = within_limits(tp, fp, *limits)
-    return first_of_the_best(thresholds[allowed], merits[allowed])
+    return first_of_the_best(thresholds[allowed], values[allowed])

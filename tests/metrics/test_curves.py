@@ -113,13 +113,13 @@ def test_roc_auc_works_with_make_scorer():
     )
 
 
-def highest_best_threshold(y, scores, weights, merit):
-    def merit_at(t):
+def highest_best_threshold(y, scores, weights, objective):
+    def objective_at(t):
         flagged = scores >= t
         cells = [y * flagged, (1 - y) * flagged, y * ~flagged, (1 - y) * ~flagged]
-        return merit(*(int(weights @ cell) for cell in cells))
+        return objective(*(int(weights @ cell) for cell in cells))
 
-    return max([np.inf, *sorted(scores, reverse=True)], key=merit_at)
+    return max([np.inf, *sorted(scores, reverse=True)], key=objective_at)
 
 
 @pytest.mark.parametrize("metric", EXACT)

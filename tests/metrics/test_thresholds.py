@@ -47,9 +47,9 @@ def test_limits_and_costs_agree_with_a_loop(seed):
             lambda f: -np.sum(w * (fp * (f & ~y) + fn * (~f & y))),
         ),
     ]
-    for goal, merit in goals:
+    for goal, objective in goals:
         options = goal | limits | {"sample_weight": w if seed % 2 else None}
-        if (expected := by_loop(y, scores, w, merit, **limits)) is not None:
+        if (expected := by_loop(y, scores, w, objective, **limits)) is not None:
             assert ms.best_threshold(y, scores, **options) == expected
             continue
         with pytest.raises(ValueError, match="No threshold meets") as refusal:
@@ -60,7 +60,7 @@ def test_limits_and_costs_agree_with_a_loop(seed):
         assert cures
         for name, value in cures:
             cure = others | {name: float(value) if "." in value else int(value)}
-            assert by_loop(y, scores, w, merit, **cure) is not None
+            assert by_loop(y, scores, w, objective, **cure) is not None
 
 
 def test_a_tie_is_not_split_to_fill_the_budget():
