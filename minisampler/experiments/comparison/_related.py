@@ -9,7 +9,8 @@ from scipy.sparse import coo_array, issparse
 from scipy.sparse.csgraph import connected_components
 
 from minisampler._support.types import Floats, Rows
-from minisampler.experiments.comparison._rows import Facts, as_groups, as_times
+from minisampler.experiments._groups import as_groups
+from minisampler.experiments.comparison._rows import Facts, as_times
 
 _DATE_AS_TEXT = (
     r"\d{4}([-/.])\d\d?\1\d\d?\b|\d\d?([-/.])\d\d?\2\d{4}\b|\d\d?/\d\d?/\d\d\b"

@@ -10,6 +10,7 @@ from minisampler._support.checks import as_vector, as_weights, check_aligned
 from minisampler._support.messages import listing
 from minisampler._support.spelling import find
 from minisampler._support.types import Rows
+from minisampler.experiments._groups import as_groups
 from minisampler.metrics._goals import as_costs
 
 #: An array for each that was given of groups, time, sample_weight, fp_cost, fn_cost.
@@ -54,18 +55,6 @@ def facts_of(facts: Facts, rows: Rows) -> Facts:
 def as_labels(y: Any) -> np.ndarray:
     """Return the labels as an array that scikit-learn takes."""
     return pd.Series(as_vector(y, "y")).infer_objects().to_numpy()
-
-
-def as_groups(groups: Any) -> Rows:
-    """Number the groups. A row whose group is blank, such as a guest's, is its own."""
-    if np.shape(groups)[1:] not in [(), (1,)]:
-        as_vector(groups, "groups", "Join them with df.groupby(columns).ngroup().")
-    codes, names = pd.factorize(np.asarray(groups).ravel())
-    blank = np.isin(
-        codes,
-        [-1, *(n for n, v in enumerate(names) if isinstance(v, str) and not v.strip())],
-    )
-    return np.where(blank, len(names) + np.arange(len(codes)), codes)
 
 
 def as_times(time: Any) -> np.ndarray:

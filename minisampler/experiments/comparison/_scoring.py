@@ -14,6 +14,7 @@ from minisampler._support.checks import positive_mask
 from minisampler._support.messages import check_choice, warn
 from minisampler._support.spelling import key
 from minisampler._support.types import Floats
+from minisampler.experiments._trivial import rules_to_beat
 from minisampler.experiments.comparison._rows import Facts
 from minisampler.metrics import (
     average_precision,
@@ -102,9 +103,8 @@ def trivial_rule(y: np.ndarray, facts: Facts, goal: Goal) -> tuple[str, Any]:
     """Name and make the cheaper rule that needs no model, of those the limits allow."""
     actual, weights = y == goal.positive, facts.get("sample_weight", 1)
     misses, alarms = actual * facts["fn_cost"], ~actual * facts["fp_cost"]
-    everybody = np.sum(weights * alarms) < np.sum(weights * misses)
-    if goal.tuning:
-        everybody = goal.tuning.keys() == {"min_recall"}
+    costs = np.sum(weights * misses), np.sum(weights * alarms)
+    everybody = rules_to_beat(*costs, goal.tuning)[0] == "all"
     label = y[actual == everybody][:1]
     name = "flag everybody" if everybody else "flag nobody"
     return name, DummyClassifier(strategy="constant", constant=label.tolist())

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from minisampler._support.checks import FROM_PROBA, as_numbers
 from minisampler._support.types import Mask, Rows
+from minisampler.experiments._groups import as_column, as_groups
 from minisampler.metrics._goals import as_compared
 
 EXPECTED_COST = "expected cost"
@@ -41,13 +42,11 @@ def decided(
     return fields, math.nan if by_row else float(threshold)
 
 
-def numbered(groups: ArrayLike | None, kept: Mask) -> Rows | None:
-    """Number the groups from 0, a blank as its own, unless no two rows share one."""
+def shared_groups(groups: ArrayLike | None, kept: Mask) -> Rows | None:
+    """Number the groups of the kept rows, unless no two rows share one."""
     if groups is None:
         return None
-    numbers, names = pd.factorize(_column(groups, "groups")[kept])
-    blank = numbers < 0
-    numbers[blank] = len(names) + np.arange(blank.sum())
+    numbers = as_groups(as_column(groups, "groups")[kept])
     if not numbers.any():
         raise ValueError(
             "Every row is in the same group, and one group cannot show how groups "
@@ -58,19 +57,7 @@ def numbered(groups: ArrayLike | None, kept: Mask) -> Rows | None:
 
 def subgroups(by: ArrayLike, kept: Mask) -> dict[Any, Rows]:
     """Give the rows of each subgroup, in order. Blanks are one more, the last."""
-    numbers, names = pd.factorize(_column(by, "by")[kept], sort=True)
+    numbers, names = pd.factorize(as_column(by, "by")[kept], sort=True)
     rows = pd.Series(numbers).groupby(numbers).indices
     found = {name: rows[number] for number, name in enumerate(names)}
     return found | ({"(blank)": rows[-1]} if -1 in rows else {})
-
-
-def _column(values: Any, name: str) -> pd.Series:
-    if isinstance(values, pd.Series | pd.Categorical | pd.Index):
-        return pd.Series(values).reset_index(drop=True)
-    array = np.asarray(values, None if hasattr(values, "shape") else object)
-    if array.shape[1:] not in [(), (1,)]:
-        raise ValueError(
-            f"{name} must hold one value per row, but its shape is {array.shape}. To "
-            'combine columns, pass df[columns].astype(str).agg(", ".join, axis=1).'
-        )
-    return pd.Series(array.reshape(-1)).infer_objects()

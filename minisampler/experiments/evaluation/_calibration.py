@@ -52,6 +52,6 @@ def _last_coefficient(rows: HeldOut, X: Floats, offset: Floats) -> Estimate:
     p = special.expit(X @ beta + offset)
     leverage = weights * p * (1 - p) * np.sum(X @ inverse * X, axis=1)
     # A fit bends towards its weightiest rows, which hides part of their errors (HC3).
-    pulls = weights * (y - p) * (X @ inverse[-1]) / np.maximum(1 - leverage, 1e-6)
-    reach = max(by_model, margin(rows, pulls))  # the sandwich holds if the model is off
+    influence = weights * (y - p) * (X @ inverse[-1]) / np.maximum(1 - leverage, 1e-6)
+    reach = max(by_model, margin(rows, influence))  # the sandwich suits a wrong model
     return Estimate(beta[-1], beta[-1] - reach, beta[-1] + reach)

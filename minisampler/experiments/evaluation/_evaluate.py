@@ -10,7 +10,11 @@ from numpy.typing import ArrayLike
 
 from minisampler._support.checks import as_weights, check_aligned, check_scores
 from minisampler._support.types import Floats, Rows, Seed
-from minisampler.experiments.evaluation._arguments import decided, numbered, subgroups
+from minisampler.experiments.evaluation._arguments import (
+    decided,
+    shared_groups,
+    subgroups,
+)
 from minisampler.experiments.evaluation._calibration import calibration_of
 from minisampler.experiments.evaluation._evaluation import Evaluation
 from minisampler.experiments.evaluation._held_out import Estimate, HeldOut
@@ -60,8 +64,8 @@ def evaluate(
         ``"expected cost"`` gives each row its own, ``fp_cost / (fp_cost + fn_cost)``.
     groups : array-like of shape (n,), optional
         The customer, patient or other source of each row, where rows from one source
-        are alike. Groups, not rows, are then taken to be independent. A row with no
-        group is a group of its own.
+        are alike. Groups, not rows, are then taken to be independent. A row whose
+        group is missing or blank is a group of its own.
     sample_weight : array-like of shape (n,), optional
         For a test set that was sampled: how many rows of the population each stands
         for. Estimates are then the population's, and intervals reflect the rows in
@@ -135,7 +139,7 @@ def evaluate(
     rows = HeldOut(
         actual=actual,
         weights=np.ones(len(actual)) if weights is None else weights.copy(),
-        groups=numbered(groups, kept),
+        groups=shared_groups(groups, kept),
         prices=np.where(actual, costs[1], costs[0]) if costs else None,
         level=float(level),
         **fields,

@@ -1,8 +1,9 @@
 """The test rows, and how their weights and groups bear on any interval.
 
-A row's *pull* on an estimate is how far the estimate would move, to first order, were
-the row counted twice. The squares of the pulls add up to the estimate's variance. Where
-rows come in groups, the pulls within each group are added first.
+A row's *influence value* is how far an estimate would move, to first order, were the
+row counted twice: the empirical influence function, divided by the number of rows. The
+squares of these values add up to the estimate's variance. Where rows come in groups,
+the values within each group are added first.
 """
 
 import math
@@ -22,7 +23,7 @@ class Estimate(NamedTuple):
     estimate: float
     low: float
     high: float
-    pulls: Any = math.nan
+    influence: Any = math.nan
     step: float = 0  # how far rows that the test lacks could move a difference
 
 
@@ -74,26 +75,29 @@ class HeldOut:
         fewest = min(map(self.sources, classes))
         return float(-special.stdtrit(max(fewest - 1, 1), self.tail))
 
-    def variance(self, pulls: Floats) -> float:
-        """Add up the squared pulls, of groups where that gives more than of rows."""
-        by_group = pulls if self.groups is None else np.bincount(self.groups, pulls)
-        return float(max(pulls @ pulls, by_group @ by_group))
+    def variance(self, influence: Floats) -> float:
+        """Add up the squared influence values, by group if that gives more."""
+        by_group = (
+            influence if self.groups is None else np.bincount(self.groups, influence)
+        )
+        return float(max(influence @ influence, by_group @ by_group))
 
-    def correlation(self, pulls: Floats, others: Floats) -> float:
+    def correlation(self, influence: Floats, others: Floats) -> float:
         """Say how far two estimates from different rows move with their groups."""
-        scale = math.sqrt(self.variance(pulls) * self.variance(others))
+        scale = math.sqrt(self.variance(influence) * self.variance(others))
         if self.groups is None or scale < 1e-24:
             return 0
-        a, b = (np.bincount(self.groups, each) for each in (pulls, others))
+        a, b = (np.bincount(self.groups, each) for each in (influence, others))
         return float(a @ b / scale)
 
-    def design_effect(self, pulls: Floats, among: Mask) -> float:
+    def design_effect(self, influence: Floats, among: Mask) -> float:
         """Say how many of these rows are worth one row from a group of its own."""
         if self.groups is None or not among.any():
             return 1
-        if (alone := pulls @ pulls) < 1e-24:  # no sign of how alike: assume the worst
+        alone = influence @ influence
+        if alone < 1e-24:  # no sign of how alike they are: assume the worst
             return typical(np.bincount(self.groups[among]))
-        return float(self.variance(pulls) / alone)
+        return float(self.variance(influence) / alone)
 
     def weight_in(self, actual: bool, flagged: bool) -> float:
         """Give the weight of a further row in one cell of the confusion matrix."""
@@ -116,12 +120,12 @@ class HeldOut:
             return UNDEFINED
         values, weights = values[among].astype(float), self.weights[among]
         estimate, total = np.average(values, weights=weights), weights.sum()
-        pulls = np.zeros(len(among))
-        pulls[among] = weights * (values - estimate) / total
-        design = self.design_effect(pulls, among)
+        influence = np.zeros(len(among))
+        influence[among] = weights * (values - estimate) / total
+        design = self.design_effect(influence, among)
         # A further row in favour of each of two models.
-        pull = design * max(abs(worse[0]), better[0]) * better[1] / total
-        step = -special.ndtri(self.tail) * math.sqrt(2) * pull
+        shift = design * max(abs(worse[0]), better[0]) * better[1] / total
+        step = -special.ndtri(self.tail) * math.sqrt(2) * shift
         if self.groups is not None:  # few groups show their own variance only roughly
             design *= (self.student(among) / special.ndtri(self.tail)) ** 2
         least = min(values.min(), worse[0])
@@ -130,7 +134,7 @@ class HeldOut:
         hits = (values - least) / span
         ends = share_interval(hits, weights, self.tail, further[0], further[1], design)
         low, high = (least + span * end for end in ends)
-        return Estimate(estimate, low, high, pulls, step)
+        return Estimate(estimate, low, high, influence, step)
 
     def share(self, hits: Mask, among: Mask, worse: float, better: float) -> Estimate:
         """Estimate a share, given the weights of a further failure and success."""

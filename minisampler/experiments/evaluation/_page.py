@@ -10,6 +10,7 @@ from functools import partial
 import jinja2
 import numpy as np
 
+from minisampler.experiments._trivial import rules_to_beat
 from minisampler.experiments.evaluation import _figures as figures
 from minisampler.experiments.evaluation._findings import Findings
 
@@ -41,6 +42,7 @@ def page(result: Findings, title: str | None, unit: str, date: str) -> str:
         population=rows.weights.sum(),
         weighted=(rows.weights != 1).any(),
         rules={model: _rule(result, model) for model in result._rows},
+        rules_to_beat=rules_to_beat,
         names=figures.NAMES,
         choices=figures.CHOICES,
         picture=partial(_picture, result),

@@ -107,12 +107,12 @@ def limits_of(
 
 
 def difference(rows: HeldOut, ours: Estimate, theirs: Estimate) -> Estimate:
-    """Subtract the pulls row by row, which cancels the luck that two models share."""
-    gap, pulls = ours.estimate - theirs.estimate, ours.pulls - theirs.pulls
+    """Subtract influence values row by row, to cancel the luck that models share."""
+    gap, influence = ours.estimate - theirs.estimate, ours.influence - theirs.influence
     if math.isnan(gap):
         return UNDEFINED
-    reach = math.hypot(margin(rows, pulls), max(ours.step, theirs.step))
-    # Whatever the pairing, the two intervals bound it; and pulls may say nothing.
+    reach = math.hypot(margin(rows, influence), max(ours.step, theirs.step))
+    # Whatever the pairing, the two intervals bound it; and the reach may be zero.
     low, high = ours.low - theirs.high, ours.high - theirs.low
     if reach > 1e-12:
         low, high = max(low, gap - reach), min(high, gap + reach)
@@ -123,21 +123,23 @@ def _f1(overlap: Estimate) -> Estimate:
     """F1 is 2J / (1 + J), where J is the share TP / (TP + FP + FN)."""
     f1, low, high = (2 * j / (1 + j) for j in overlap[:3])
     slope = 2 / (1 + overlap.estimate) ** 2
-    return Estimate(f1, low, high, slope * overlap.pulls, slope * overlap.step)
+    return Estimate(f1, low, high, slope * overlap.influence, slope * overlap.step)
 
 
 def _g_mean(rows: HeldOut, a: Estimate, b: Estimate) -> Estimate:
     """Combine two intervals on the log scale, by recovering their variances."""
     g = math.sqrt(a.estimate * b.estimate)
     if not g > 0:
-        return Estimate(g, 0, math.sqrt(a.high * b.high), a.pulls * math.nan)
-    r = rows.correlation(a.pulls, b.pulls)
+        return Estimate(g, 0, math.sqrt(a.high * b.high), a.influence * math.nan)
+    r = rows.correlation(a.influence, b.influence)
     ends = np.array([[a.low, a.high], [b.low, b.high]]).clip(1e-300)
     x, y = np.log(ends / [[a.estimate], [b.estimate]])
     down, up = np.sqrt(abs(x**2 + y**2 + 2 * r * x * y))
-    pulls = g / 2 * (a.pulls / a.estimate + b.pulls / b.estimate)
+    influence = g / 2 * (a.influence / a.estimate + b.influence / b.estimate)
     step = g / 2 * math.hypot(a.step / a.estimate, b.step / b.estimate)
-    return Estimate(g, g * np.exp(-down / 2), min(g * np.exp(up / 2), 1), pulls, step)
+    return Estimate(
+        g, g * np.exp(-down / 2), min(g * np.exp(up / 2), 1), influence, step
+    )
 
 
 def _mistakes(rows: HeldOut, prices: Floats) -> tuple[Pair, Pair]:

@@ -94,10 +94,11 @@ def test_groups_that_mean_nothing_change_little(groups):
     assert (grouped / plain).between(1, 1.3).all()
 
 
-def test_a_row_with_no_group_is_a_group_of_its_own():
+@pytest.mark.parametrize("nobody", [None, np.nan, "", " \t"])
+def test_a_row_with_no_group_is_a_group_of_its_own(nobody):
     y, scores, _ = scored(0)
     named = np.where(np.arange(400) < 80, -np.arange(1, 401), np.arange(400) // 4)
-    blank = [None if name < 0 else f"customer {name}" for name in named]
+    blank = [nobody if name < 0 else f"customer {name}" for name in named]
     a, b = (ms.evaluate(y, scores, threshold=0.5, groups=g) for g in (named, blank))
     pd.testing.assert_frame_equal(a.table, b.table)
 

@@ -75,8 +75,8 @@ def test_a_subgroups_table_is_that_of_its_own_rows(seed):
 
 def test_what_is_undefined_in_a_subgroup_is_nan():
     y, scores = [1, 0, 0, 0, 1, 1], [0.9, 0.1, 0.2, 0.3, 0.8, 0.1]
-    order = ["whole", "healthy", "absent"]
-    by = pd.Categorical(["whole", "whole", "healthy", "healthy", None, None], order)
+    order = ["whole", "healthy", "absent", " "]
+    by = pd.Categorical(["whole", "whole", "healthy", "healthy", None, " "], order)
     table = ms.evaluate(y, scores, threshold=0.5, by=by).by
     assert list(table.index.unique("subgroup")) == ["whole", "healthy", "(blank)"]
     defined = {
