@@ -2,9 +2,11 @@
 
 import ast
 import base64
+import contextlib
 import html
 import inspect
 import io
+import re
 import textwrap
 from types import ModuleType
 from typing import Any
@@ -51,6 +53,7 @@ PALETTE = [
 ]
 
 _PIXELS_PER_INCH = 100
+_LINE_LENGTH = 88
 
 
 def use_style() -> None:
@@ -142,8 +145,10 @@ def show(caption: str, *, alt: str, figure: Figure | None = None) -> None:
     display(_Output(f"Figure: {caption}", {"text/html": markup}))
 
 
-def show_source(obj: Any, *names: str) -> None:
-    """Show the package's real code in a notebook, docstrings cut to their first line.
+def show_source(obj: Any, *names: str, start: str = "", stop: str = "") -> None:
+    """Show the package's real code in a notebook, without its type annotations.
+
+    Docstrings are cut to their first line.
 
     Parameters
     ----------
@@ -153,6 +158,9 @@ def show_source(obj: Any, *names: str) -> None:
         The functions, classes or ``"Class.method"`` to show, which that file
         defines or imports.
         By default, ``obj`` itself.
+    start, stop : str, optional
+        Show only a few lines: from the first that holds the text ``start``, to the
+        end of the next statement that holds the text ``stop``.
 
     Examples
     --------
@@ -163,6 +171,8 @@ def show_source(obj: Any, *names: str) -> None:
     """
     module = home_of(obj)
     code = "\n\n\n".join(_excerpt(module, name) for name in names or [obj.__qualname__])
+    if start or stop:
+        code = _between(code, start, stop)
     display(_Output(code, {"text/markdown": f"````python\n{code}\n````"}))
 
 
@@ -205,4 +215,51 @@ def _excerpt(module: ModuleType, name: str) -> str:
             lines[text.lineno] = f'{" " * text.col_offset}"""{doc.splitlines()[0]}"""'
     first = min(n.lineno for n in [node, *node.decorator_list])
     kept = [line for n, line in lines.items() if first <= n <= node.end_lineno]
-    return textwrap.dedent("\n".join(kept))
+    return _untyped(textwrap.dedent("\n".join(kept)))
+
+
+def _untyped(code: str) -> str:
+    """Take the annotations out of functions. A dataclass needs those of its fields."""
+    lines = code.split("\n")
+    functions = [n for n in ast.walk(ast.parse(code)) if isinstance(n, ast.FunctionDef)]
+    nodes: list[Any] = list({n: 0 for f in functions for n in ast.walk(f)})
+    for node in sorted(nodes, key=lambda n: -getattr(n, "lineno", 0)):
+        if isinstance(node, ast.AnnAssign):
+            line = lines[node.lineno - 1]
+            lines[node.lineno - 1] = re.sub(r": .+? = ", " = ", line, count=1)
+        elif isinstance(node, ast.FunctionDef):
+            last = node.lineno - 1
+            while not lines[last].partition("  #")[0].endswith(":"):
+                last += 1
+            for argument in ast.walk(node.args):
+                if isinstance(argument, ast.arg):
+                    argument.annotation = None
+            indent, given = " " * node.col_offset, ast.unparse(node.args)
+            if len(f"{indent}def {node.name}({given}):") > _LINE_LENGTH:
+                inner = textwrap.wrap(given, _LINE_LENGTH - len(indent) - 4)
+                given = "".join(f"\n{indent}    {t}" for t in inner) + f"\n{indent}"
+            header = f"{indent}def {node.name}({given}):".replace("'", '"')
+            lines[node.lineno - 1 : last + 1] = [header]
+    return "\n".join(lines)
+
+
+def _between(code: str, start: str, stop: str) -> str:
+    """Cut out whole statements, from a line that holds `start` to one with `stop`."""
+    lines = code.split("\n")
+    while lines and start not in lines[0]:
+        del lines[0]
+    ends = [n for n, line in enumerate(lines, 1) if stop in line]
+    if not ends:
+        raise ValueError(
+            f"No line holds {stop if lines else start!r}. Give a piece of the first "
+            "line to show as start, and of the last as stop."
+        )
+    for end in range(ends[0] if stop else len(lines), len(lines) + 1):
+        part = textwrap.dedent("\n".join(lines[:end]))
+        with contextlib.suppress(SyntaxError):
+            ast.parse(part)
+            return part
+    raise ValueError(
+        f"The lines from {start!r} are not whole statements. Start where a statement "
+        "does, and stop within its block."
+    )

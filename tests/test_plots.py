@@ -1,5 +1,8 @@
+import ast
 import base64
 import io
+import re
+from pathlib import Path
 
 import matplotlib.pyplot as plt
 import pytest
@@ -85,3 +88,56 @@ def test_source_keeps_decorators_and_comments_but_cuts_docstrings(shown):
 def test_an_unknown_name_is_refused_with_the_known_ones():
     with pytest.raises(ValueError, match=r"'count_sells' is not.*count_cells"):
         plots.show_source(ms.confusion, "count_sells")
+
+
+def total(
+    rows: list[int],  # a remark: about rows
+    *,
+    unit: str = "kg",
+) -> dict[str, int]:
+    found: dict[str, int] = {unit: 0}
+    for row in rows:
+        found[unit] += max(
+            row,
+            0,
+        )
+    return found
+
+
+def test_a_few_lines_are_shown_without_types_and_in_whole_statements(shown):
+    plots.show_source(total, stop="found")
+    plots.show_source(total, start="for row", stop="max(")
+    plots.show_source(total, start="return")
+    assert list(map(repr, shown)) == [
+        'def total(rows, *, unit="kg"):\n    found = {unit: 0}',
+        "for row in rows:\n    found[unit] += max(\n        row,\n        0,\n    )",
+        "return found",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("cut", "fault"),
+    [
+        ({"start": "while"}, "No line holds 'while'"),
+        ({"start": "return", "stop": "for row"}, "No line holds 'for row'"),
+        ({"start": "max(", "stop": "return"}, "not whole statements"),
+    ],
+)
+def test_lines_that_cannot_be_cut_out_are_refused(cut, fault):
+    with pytest.raises(ValueError, match=fault):
+        plots.show_source(total, **cut)
+
+
+def test_dropping_the_types_changes_nothing_else_in_the_package():
+    def bare(code):
+        tree = ast.parse(code)
+        for node in ast.walk(tree):
+            if isinstance(node, ast.arg | ast.FunctionDef):
+                node.annotation = node.returns = None
+        return re.sub(r"(?m)^( +\w+): .+? = ", r"\1 = ", ast.unparse(tree))
+
+    paths = list(Path(ms.__file__).parent.glob("samplers/*.py"))
+    assert paths
+    for code in (path.read_text("utf-8") for path in paths):
+        assert " -> " not in plots._untyped(code)
+        assert bare(plots._untyped(code)) == bare(code)
