@@ -2,7 +2,7 @@ title: Learning from Skewed Classes
 author: the minisampler contributors
 copyright: "2026"
 
-exclude_patterns: [".*", "*.egg-info", "build", "**/__pycache__", "book/chapters"]
+exclude_patterns: [".*", "*.egg-info", "build", "**/__pycache__", "book/chapters", "book/slides"]
 
 execute:
   execute_notebooks: "off" # book/_ext/run_chapters.py runs them, and fills in their prose

@@ -33,6 +33,7 @@ METADATA = {
 ASSET = re.compile(r"(?s)(<(style|script) data-asset='([\w.]+)'>).*?(</\2>)")
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 _WORDS = "no one two three four five six seven eight nine ten eleven twelve"
+WORDS = _WORDS.split()
 
 
 def source_of(notebook: Path) -> Path:
@@ -120,11 +121,11 @@ def fill(prose: str, answer: str) -> str:
     values = iter(json.loads(answer))
 
     def text(blank: re.Match[str]) -> str:
-        value, words = next(values), _WORDS.split()
+        value = next(values)
         if re.fullmatch(r"nan%?|-?\d+\.\d{7,}", value):
             raise ValueError(f"{blank[0]} gives {value}. Mend it, or give it a format.")
-        if blank[2] in ("words", "Words") and 0 <= int(value) < len(words):
-            value = words[int(value)]
+        if blank[2] in ("words", "Words") and 0 <= int(value) < len(WORDS):
+            value = WORDS[int(value)]
         return value.title() if blank[2] == "Words" else re.sub(r"^-", "−", value)
 
     return BLANK.sub(text, prose)

@@ -1,0 +1,1 @@
+"""Make decks from book/slides/*.md and the chapters' stored notebooks."""
