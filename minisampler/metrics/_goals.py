@@ -52,9 +52,6 @@ def as_objective(metric: Any, with_costs: bool = False) -> Objective:
     return lambda counts: getattr(counts, metric) * (-1 if metric in FAULTS else 1)
 
 
-Merit, as_merit = Objective, as_objective
-
-
 def as_costs(
     fp_cost: Any, fn_cost: Any, y_true: Any, sample_weight: Any = None
 ) -> list[Any]:

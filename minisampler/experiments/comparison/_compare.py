@@ -46,7 +46,7 @@ from minisampler.experiments.comparison._rows import (
 from minisampler.experiments.comparison._scoring import choose_goal, trivial_rule
 from minisampler.experiments.comparison._splits import FoldRule
 from minisampler.experiments.comparison._summary import in_words
-from minisampler.metrics._goals import Merit
+from minisampler.metrics._goals import Objective
 
 PROGRESS_DELAY = 2  # seconds; a quick run shows no bar
 
@@ -61,7 +61,7 @@ def compare(
     groups: ArrayLike | None = None,
     time: ArrayLike | None = None,
     gap: Any = None,
-    metric: str | Merit | None = None,
+    metric: str | Objective | None = None,
     tune_threshold: bool = False,
     threshold: float | str | None = None,
     max_flagged: float | None = None,

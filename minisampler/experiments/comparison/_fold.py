@@ -16,7 +16,7 @@ from minisampler.experiments.comparison._scoring import Goal, measure
 from minisampler.experiments.comparison._splits import Split
 
 #: Classifiers whose `predict` is known to give the class with the highest score.
-_SAY_THE_LIKELIEST = {
+_PREDICT_THE_LIKELIEST = {
     *("Pipeline", "ResampledClassifier", "LogisticRegression"),
     *("RandomForestClassifier", "HistGradientBoostingClassifier", "LGBMClassifier"),
 }
@@ -44,9 +44,10 @@ def run_fold(
     model.fit(take(X, train, keep_index=True), y[train], **facts_of(facts, train))
     seconds = perf_counter() - start
     # 2. Only then does it see the test rows, and never their labels.
-    said, scores = answers(model, take(X, test, keep_index=True), facts_of(facts, test))
+    known = facts_of(facts, test)
+    predicted, scores = answers(model, take(X, test, keep_index=True), known)
     # 3. Mark its answers.
-    marks = measure(model, y[test], said, scores, facts_of(facts, test), goal)
+    marks = measure(model, y[test], predicted, scores, known, goal)
     return marks | {"fit_time": seconds, "held_out": kept(model, scores, split, goal)}
 
 
@@ -55,8 +56,8 @@ def answers(model: Any, X: Any, facts: Facts) -> tuple[np.ndarray, Any]:
     scored = hasattr(model, "predict_proba") or hasattr(model, "decision_function")
     scores: Any = model.class_scores(X) if scored else None
     parts = {type(part).__name__ for _, part in way_to_learner(model[-1])}
-    if model.threshold is None and parts <= _SAY_THE_LIKELIEST:  # no need to ask twice
-        return model.classes_[scores.argmax(axis=1)], scores
+    if model.threshold is None and parts <= _PREDICT_THE_LIKELIEST:
+        return model.classes_[scores.argmax(axis=1)], scores  # no need to ask twice
     return model.predict(X, **{n: facts[n] for n in COSTS if n in facts}), scores
 
 

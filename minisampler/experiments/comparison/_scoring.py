@@ -23,7 +23,7 @@ from minisampler.metrics import (
     confusion_matrix,
     roc_auc,
 )
-from minisampler.metrics._goals import as_merit
+from minisampler.metrics._goals import as_objective
 
 OF_DECISIONS = ("g_mean", "f1", "precision", "recall")
 OF_SCORES = ("roc_auc", "average_precision", "brier")
@@ -69,7 +69,7 @@ def choose_goal(
     if priced and not (metric is None or of_scores):
         raise ValueError("A threshold serves one goal. Pass metric or costs, not both.")
     if not (metric is None or of_scores):
-        as_merit(metric)
+        as_objective(metric)
     counts = pd.Series(y).value_counts()
     _check_classes(counts)
     if len(counts) > 2 and pos_label is None and not priced and not limits:
@@ -113,7 +113,7 @@ def trivial_rule(y: np.ndarray, facts: Facts, goal: Goal) -> tuple[str, Any]:
 def measure(
     model: Any,
     y: np.ndarray,
-    said: np.ndarray,
+    predicted: np.ndarray,
     scores: Floats | None,
     facts: Facts,
     goal: Goal,
@@ -121,20 +121,20 @@ def measure(
     """Mark a model's labels and scores, by every metric that its output allows."""
     weights, many = facts.get("sample_weight"), goal.positive is None
     counts: Any = (
-        confusion_matrix(y, said, sample_weight=weights)
+        confusion_matrix(y, predicted, sample_weight=weights)
         if many
-        else confusion(y, said, pos_label=goal.positive, sample_weight=weights)
+        else confusion(y, predicted, pos_label=goal.positive, sample_weight=weights)
     )
     found = {}
     if "fp_cost" in facts:
         price = np.where(y == goal.positive, facts["fn_cost"], facts["fp_cost"])
-        found["cost"] = np.average(price * (said != y), weights=weights)
+        found["cost"] = np.average(price * (predicted != y), weights=weights)
     with warnings.catch_warnings(action="ignore", category=UndefinedMetricWarning):
         for name in set(goal.columns) - {*OF_SCORES, "cost"}:  # 0/0 counts as 0
             if name == "flagged":
-                found[name] = np.average(said == goal.positive, weights=weights)
+                found[name] = np.average(predicted == goal.positive, weights=weights)
             elif name == "metric":
-                found[name] = as_merit(goal.metric)(counts)
+                found[name] = as_objective(goal.metric)(counts)
             else:
                 averaged = many and name in _AVERAGED
                 found[name] = (
