@@ -22,7 +22,7 @@ OPTIONS = {
     "output": ["from", "to", "mark"],
     "formula": [],
     "text": [],
-    "widget": ["set"],
+    "widget": ["set", "panels"],
     "quiz": [],
 }
 Options = dict[str, str]
@@ -42,7 +42,7 @@ def shown(line: str, exhibits: list[Exhibit]) -> tuple[str, str]:
     if kind == "figure":
         return _figure(html, options)
     if kind == "widget":
-        return _widget(html, _several(options, "set")), ""
+        return _widget(html, *(_several(options, n) for n in OPTIONS[kind])), ""
     if kind in ("text", "quiz"):
         return html, ""
     if kind == "table":
@@ -97,8 +97,14 @@ def _lines(text: str, options: Options, *, python: bool) -> str:
     return highlight(text, lexer(stripnl=False), HtmlFormatter(hl_lines=marked))
 
 
-def _widget(html: str, settings: list[str]) -> str:
+def _widget(html: str, settings: list[str], panels: list[str]) -> str:
     page = BeautifulSoup(html, "html.parser")
+    titles = [title.text for title in page.select(".ms-panel > .ms-title")]
+    if unknown := set(panels) - set(titles):
+        listed = "".join(f"\n    {title}" for title in titles)
+        raise ValueError(f"The widget has no panel {min(unknown)!r}. It has:{listed}")
+    if panels:
+        page.select(".ms-widget")[0]["data-panels"] = str([*map(titles.index, panels)])
     texts = json.loads(page.select("script[type]")[0].text)["texts"]
     fields = page.select("[data-control]")
     offered = {str(f["data-control"]): t for f, t in zip(fields, texts, strict=True)}

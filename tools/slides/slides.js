@@ -64,6 +64,10 @@ function shrinkPlots(room, widget) {
 
 // The controls go above the plots or beside them, whichever leaves the plots larger.
 function fitWidget(room, widget) {
+  function choosePanels() {
+    const kept = JSON.parse(widget.dataset.panels ?? "null");
+    all(widget, ".ms-panel").forEach((panel, i) => kept && !kept.includes(i) && panel.remove());
+  }
   function arrange(layout) {
     widget.dataset.layout = layout;
     widget.style.setProperty("--plot", "600px");
@@ -74,7 +78,9 @@ function fitWidget(room, widget) {
     room.style.marginBottom = "";
     return score;
   }
+  choosePanels();
   if (arrange("above") > arrange("beside")) arrange("above");
+  widget.addEventListener("input", choosePanels);
   widget.addEventListener("input", () => shrinkPlots(room, widget));
 }
 

@@ -20,10 +20,12 @@
       const labels = all(widget, ".ms-control, .ms-panel, .ms-note, text:first-of-type");
       small("a widget with labels", zoom * Math.min(...labels.map(fontSize)), SMALLEST.widget);
       if (all(widget, ".ms-area").some((area) => zoom * area.clientWidth < 150)) {
-        faults.add("a plot under 150 px wide: give the widget more room");
+        faults.add("a plot under 150 px wide: choose some `panels:`");
       }
-      const parts = ".ms-panel, .ms-y, .ms-tiles > div, .ms-control";
-      if (all(widget, parts).some(spills)) faults.add("a widget's label is cut off");
+      const parts = ".ms-y, .ms-bars, .ms-matrix, .ms-table, .ms-tiles > div, .ms-control";
+      for (const part of all(widget, parts).filter(spills)) {
+        faults.add(`a label is cut off: ${part.textContent.replace(/\d/g, "").slice(0, 30)}`);
+      }
     }
   }
 
@@ -75,7 +77,7 @@
     }
     for (const widget of all(slide, ".ms-widget")) {
       const words = all(slide, "h2, .step > :not(.ms-widget)").map((node) => node.clientHeight);
-      const setting = [widget.querySelector("script[type]").textContent.length, widget.dataset.layout, words].join();
+      const setting = [widget.querySelector("script[type]").textContent.length, widget.dataset.layout, widget.dataset.panels, words].join();
       if (!toured.has(setting)) play(slide, widget, faults);
       toured.add(setting);
     }
