@@ -11,12 +11,7 @@ from sklearn.preprocessing import StandardScaler
 
 import minisampler as ms
 from minisampler.plots import ACCENT, MINORITY, PALETTE
-from minisampler.widgets.kit._controls import (
-    INNER_SHARES,
-    Numbers,
-    Slider,
-    percent,
-)
+from minisampler.widgets.kit._controls import Numbers, Slider, prevalence_slider
 from minisampler.widgets.kit._data import (
     Cloud,
     given,
@@ -71,16 +66,7 @@ def imbalance(
     """
     own_object(classifier, "classifier")
     own = own_cloud(X, y, pos_label, resampled=False) if given(X=X, y=y) else None
-    controls = [
-        Slider(
-            "prevalence",
-            "Prevalence",
-            _PREVALENCES,
-            start=0.5,
-            text=percent,
-            takes=INNER_SHARES,
-        )
-    ]
+    controls = [prevalence_slider(_PREVALENCES)]
     if own is None:
         controls.append(
             Slider(

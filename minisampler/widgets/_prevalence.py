@@ -9,12 +9,7 @@ from scipy.stats import norm
 
 import minisampler as ms
 from minisampler.plots import ACCENT, MINORITY, REMOVED
-from minisampler.widgets.kit._controls import (
-    INNER_SHARES,
-    Numbers,
-    Slider,
-    percent,
-)
+from minisampler.widgets.kit._controls import Numbers, Slider, prevalence_slider
 from minisampler.widgets.kit._curves import (
     Points,
     pr_plot,
@@ -60,16 +55,7 @@ def prevalence(
     >>> round(rare["ROC AUC"], 2), round(rare["Average precision"], 2)
     (0.92, 0.27)
     """
-    controls = [
-        Slider(
-            "prevalence",
-            "Prevalence",
-            _PREVALENCES,
-            start=0.5,
-            text=percent,
-            takes=INNER_SHARES,
-        )
-    ]
+    controls = [prevalence_slider(_PREVALENCES)]
     own = None
     if given(y_true=y_true, y_score=y_score):
         own = own_scores(y_true, y_score, pos_label)

@@ -1,7 +1,7 @@
 // Typeset the formulas, fit each slide to 1280 x 720, and only then start the show.
 
 // The least that can be read from the back, in pixels. tour.js holds slides to these.
-const SMALLEST = { text: 18, figure: 15, widget: 16.5 };
+const SMALLEST = { text: 18, figure: 15 };
 // plots.show saves a 9.5-point tick label at 200 pixels to the inch.
 const TICK_LABEL = (9.5 * 200) / 72;
 

@@ -18,7 +18,7 @@
     for (const widget of all(room, ".ms-widget")) {
       const zoom = getComputedStyle(widget).zoom;
       const labels = all(widget, ".ms-control, .ms-panel, .ms-note, text:first-of-type");
-      small("a widget with labels", zoom * Math.min(...labels.map(fontSize)), SMALLEST.widget);
+      small("a widget with labels", zoom * Math.min(...labels.map(fontSize)), SMALLEST.text);
       if (all(widget, ".ms-area").some((area) => zoom * area.clientWidth < 150)) {
         faults.add("a plot under 150 px wide: choose some `panels:`");
       }

@@ -144,6 +144,13 @@ class Choice(Control):
         return f"<select {attributes} autocomplete='off'>{options}</select>"
 
 
+def prevalence_slider(shares: Iterable[float]) -> Slider:
+    """Make the slider that takes the positives from half of the rows to a few."""
+    return Slider(
+        "prevalence", "Prevalence", shares, start=0.5, text=percent, takes=INNER_SHARES
+    )
+
+
 def whole_state(
     controls: Sequence[Control], state: Mapping[str, Any]
 ) -> dict[str, Any]:
