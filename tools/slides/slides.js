@@ -16,18 +16,28 @@ const overflows = (room) => [room, ...all(room, ".column, .step, .fit")].some(
   (node) => node.matches(".fit") ? node.scrollWidth > node.clientWidth + 2 : spills(node)
 );
 
+// A table shrinks a little before its cells wrap. Nothing else can wrap.
+function fitWidth(block) {
+  function narrow(least) {
+    for (let tries = 0; tries < 3 && block.scrollWidth > block.clientWidth; tries++) {
+      const size = (fontSize(block) * block.clientWidth) / block.scrollWidth - 0.05;
+      block.style.fontSize = `${Math.max(size, least)}px`;
+    }
+  }
+  block.style.fontSize = "";
+  block.classList.add("unwrapped");
+  narrow(Math.min(fontSize(block), 26));
+  block.classList.remove("unwrapped");
+  narrow(0);
+}
+
 // Words keep their size. Share out the rest so that the smallest print is largest.
 function fitExhibits(room) {
   const blocks = all(room, ".fit"), images = all(room, "figure img");
   function arrange([split, scale]) {
     room.style.setProperty("--split", `${split}%`);
     room.style.setProperty("--scale", scale);
-    for (const block of blocks) {
-      block.style.fontSize = "";
-      for (let tries = 0; tries < 3 && block.scrollWidth > block.clientWidth; tries++) {
-        block.style.fontSize = `${(fontSize(block) * block.clientWidth) / block.scrollWidth - 0.05}px`;
-      }
-    }
+    blocks.forEach(fitWidth);
     if (overflows(room)) return -scale - Math.abs(split - 50) / 100;
     const sizes = [
       ...blocks.map((block) => fontSize(block) / SMALLEST.text),
@@ -47,9 +57,15 @@ function fitExhibits(room) {
   }
   arrange(best);
   const filled = all(room, ".row").reduce((sum, row) => sum + row.offsetHeight, 0);
-  if (!images.length && filled < 0.62 * room.clientHeight && !room.querySelector(".quiz")) {
+  if (!images.length && filled < 0.62 * room.clientHeight) {
     room.classList.add("airy");
-    room.classList.toggle("airy", !overflows(room));
+    let fits = !overflows(room);
+    for (const option of all(room, ".option")) {
+      option.open = true;
+      fits &&= !overflows(room);
+      option.open = false;
+    }
+    room.classList.toggle("airy", fits);
   }
 }
 
