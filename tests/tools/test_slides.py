@@ -40,6 +40,8 @@ widgets.confusion_counts()
 
 Of 250 rows we find {{ found:words }}. At first recall is {{ recall:.2f }}.
 
+{{ chr(10).join("ab") }}
+
 Either {{ pair }}, {{ found + 1 }}.
 
 | Row | Score |
@@ -154,6 +156,7 @@ def test_a_figure_can_be_cropped_and_its_caption_is_in_the_notes(slide):
         ("{{ recall:.3f }}", r"has no .*recall:\.3f.*it has: .*recall:\.2f"),
         ("{{ recall:.2f }}", "has 2 values"),
         ("{{ pair }}", "has no"),  # "1, 2, 4" can be read in two ways
+        ('{{ chr(10).join("ab") }}', "has no"),  # not its first line alone
         ("@figure A short picture", r"(?s)names 0 .*A tall picture"),
         ("@text recall is", r"(?s)names 2 .*Of 250.*In the end"),
         ("@picture tall", "no @picture"),

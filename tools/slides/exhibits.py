@@ -99,7 +99,8 @@ def _lines(text: str, options: Options, *, python: bool) -> str:
 
 def _widget(html: str, settings: list[str], panels: list[str]) -> str:
     page = BeautifulSoup(html, "html.parser")
-    titles = [title.text for title in page.select(".ms-panel > .ms-title")]
+    # A long title holds invisible spaces, where it may break.
+    titles = [t.text.replace("\u200b", "") for t in page.select(".ms-title")]
     if unknown := set(panels) - set(titles):
         listed = "".join(f"\n    {title}" for title in titles)
         raise ValueError(f"The widget has no panel {min(unknown)!r}. It has:{listed}")

@@ -31,6 +31,12 @@ def _key(expression: str, spec: str) -> str:
     return f"{{{{ {expression}{':' * bool(spec)}{spec} }}}}"
 
 
+def _paired(text: str, filled: str, gap: str) -> list[tuple[str, str]]:
+    """Pair the parts of a text with those made from it, unless a blank added some."""
+    parts = text.split(gap), filled.split(gap)
+    return list(zip(*parts, strict=True)) if len(parts[0]) == len(parts[1]) else []
+
+
 class Numbers:
     """What a chapter's blanks were filled with, and what its author typed."""
 
@@ -42,9 +48,9 @@ class Numbers:
             if not {"check", "hide-input"} & set(cell.metadata.get("tags", [])):
                 self.typed.update(numbers_in(cell.source))
             if cell.cell_type == "markdown" and cell.id in filled:
-                lines = cell.source.split("\n"), filled[cell.id].split("\n")
-                for line, made in zip(*lines, strict=False):
-                    self._read(line, made)
+                for paragraph in _paired(cell.source, filled[cell.id], "\n\n"):
+                    for line, made in _paired(*paragraph, "\n"):
+                        self._read(line, made)
 
     def _read(self, line: str, made: str) -> None:
         """Find each value between the fixed words, unless there are two readings."""
