@@ -27,6 +27,7 @@ sphinx:
   local_extensions:
     book._ext.docstrings: .
     book._ext.folding: .
+    book._ext.formulas: .
     book._ext.launch: .
     book._ext.names: .
     book._ext.offline: .
@@ -39,7 +40,7 @@ sphinx:
     language: en
     html_static_path: [book/_static]
     html_css_files: [book.css]
-    html_js_files: [figures.js]
+    html_js_files: [figures.js, tables.js]
     templates_path: [book/_ext]
     html_favicon: book/_static/favicon.svg
     html_theme_options:

@@ -2,7 +2,8 @@
 (() => {
   const MOST_RESULTS = 40;
   const SNIPPET_LENGTH = 220;
-  const FILLER = /^(a|an|the|of|to|in|is|do|i|how|what|why|ms|minisampler)$/;
+  const FILLER = /^(an?|the|of|to|in|is|are|and|vs|do|i|how|what|why|ms|minisampler)$/i;
+  const HAN = /\p{Script=Han}/u;
   const parameter = (name) => new URLSearchParams(location.search).get(name)?.trim();
 
   function element(name, properties, ...children) {
@@ -11,25 +12,41 @@
     return made;
   }
 
-  // "gmean" finds G-mean and g_mean, and "weights" finds weighted. A short word must
-  // stand alone, so that "usi" does not find "using".
+  // "What is" and the like are dropped. But IS names a sampler, in capitals or alone.
+  function wordsOf(text) {
+    const spaced = text.normalize("NFKC").replace(/\p{Script=Han}+/gu, " $& ");
+    const asked = spaced.replace(/^what is /i, "").replace(/^is\W*$/i, "IS");
+    const words = asked.match(/[\p{L}\p{N}]+([-_'’–][\p{L}\p{N}]+)*/gu) ?? [];
+    return words.filter((word) => word === "IS" || !FILLER.test(word));
+  }
+
+  // Either case, and either side of the Atlantic. A typed hyphen also finds a space.
+  function spellings(part, place) {
+    if (/^ou?r$/.test(part)) return "[oO][uU]?[rR]";
+    if (/[sz]/.test(part) && place > 3) return "[sSzZ]";
+    if (/[-_'’–]/.test(part)) return "[ –]?";
+    return `[${part}${part.toUpperCase()}]`;
+  }
+
+  // "gmean" finds G-mean and g_mean, "weights" finds weighted, and "neighbor" neighbour.
+  // A short word must stand alone, so that "usi" does not find "using".
   function pattern(word) {
-    if (/\p{Script=Han}/u.test(word)) return new RegExp(word, "iu");
-    const stem = word.replace(/(?<=.{4})(ing|ed|es|s)$/, "");
-    const letters = [...stem].join("[-_'’]?");
-    const before = word.length < 6 ? "(?<![a-z0-9])" : "";
-    const after = word.length < 4 ? "s?(?![a-z0-9])" : "[a-z]*";
-    return new RegExp(before + letters + after, "iu");
+    if (HAN.test(word)) return new RegExp(word, "u");
+    if (word === "IS") return /\bIS(?:\b|(?=Under))/u;
+    const stem = word.toLowerCase().replace(/(?<=.{4})(ing|ed|es|s)$/, "");
+    const parts = stem.match(/(?<=.{3})ou?r|./gu);
+    const letters = parts.map(spellings).join("[-_'’]?");
+    const before = word.length < 6 ? "(?<![A-Za-z0-9])" : "";
+    const after = word.length < 4 ? "s?(?![A-Za-z0-9])" : "[a-z]*";
+    return new RegExp(before + letters + after, "u");
   }
 
   class Query {
     constructor(text) {
-      const plain = text.normalize("NFKC").toLowerCase().replace(/[-_'’]/g, "");
-      const words = plain.match(/[\p{L}\p{N}]+/gu) ?? [];
       this.text = text;
-      this.patterns = words.filter((word) => !FILLER.test(word)).map(pattern);
+      this.patterns = wordsOf(text).map(pattern);
       const sources = this.patterns.map((p) => p.source).join("|");
-      this.anyWord = new RegExp(`(${sources || "(?!)"})`, "giu");
+      this.anyWord = new RegExp(`(${sources || "(?!)"})`, "gu");
     }
 
     wordsIn = (text) => this.patterns.filter((p) => p.test(text)).length;
@@ -64,16 +81,50 @@
     return [{ ...section, query, best: opening, id: passages[0].id, score: score + bonus }];
   }
 
-  const ranked = (sections, query) =>
-    sections.flatMap((section) => match(section, query)).sort((a, b) => b.score - a.score);
+  const key = (words) => words.join("").toLowerCase().replace(/[^\p{L}\p{N}]|s$/gu, "");
 
-  // A Chinese term also finds the English term that the glossary gives for it.
-  function search(sections, query) {
-    const found = ranked(sections, query);
-    if (!/\p{Script=Han}/u.test(query.text)) return found;
-    const row = found.find(({ page, best }) => page === "Glossary" && best.text.includes("·"));
-    const english = row ? ranked(sections, new Query(row.best.text.split(/[·,]/)[0].trim())) : [];
-    return [...found, ...english.filter(({ page }) => page !== "Glossary")];
+  // Map each name in the glossary, English or Chinese, to its row. The book uses the first.
+  function termsOf(sections) {
+    const terms = new Map();
+    for (const section of sections.filter(({ page }) => page === "Glossary"))
+      for (const best of section.passages) {
+        const [english, chinese = "", meaning] = best.text.split(" · ");
+        const names = meaning && HAN.test(chinese) ? `${english}, ${chinese}`.split(", ") : [];
+        const row = { ...section, best, id: best.id, term: names[0] };
+        for (const name of names) terms.set(key(wordsOf(name)), row);
+      }
+    return terms;
+  }
+
+  // "AUC-ROC interval" becomes "ROC AUC interval". Chinese has no spaces, so there each
+  // character counts as a word, and part of a term will do if nothing else is known.
+  function inBookTerms(text, terms) {
+    const rest = wordsOf(text).flatMap((word) => (HAN.test(word) ? [...word] : word));
+    const said = [];
+    while (rest.length) {
+      const last = rest.findLastIndex((_, n) => terms.has(key(rest.slice(0, n + 1))));
+      const taken = rest.splice(0, Math.max(last + 1, 1));
+      if (last >= 0 || !HAN.test(taken[0])) said.push(terms.get(key(taken))?.term ?? taken[0]);
+    }
+    if (said.length || !HAN.test(text)) return said.join(" ");
+    return [...terms].find(([name]) => name.includes(key([text])))?.[1].term ?? "";
+  }
+
+  // Search as typed and in the book's terms. Failing that, take hyphenated words apart.
+  // A term's definition comes first, which shows a reader what the book calls it.
+  function search(sections, text) {
+    const terms = termsOf(sections);
+    const reading = inBookTerms(text, terms);
+    const queries = [new Query(text), new Query(reading)];
+    const found = queries.flatMap((query) => sections.flatMap((s) => match(s, query)));
+    const apart = text.replace(/[-_–]/g, " ");
+    if (!found.length && apart !== text) return search(sections, apart);
+    // An assignment only asks what a chapter explains.
+    const worth = ({ url, score }) => (url.includes("assignments/") ? score / 2 : score);
+    found.sort((a, b) => worth(b) - worth(a));
+    const definition = terms.get(key(wordsOf(reading)));
+    if (definition) found.unshift({ ...definition, query: queries[1] });
+    return found.filter((a) => a === found.find((b) => a.passages === b.passages));
   }
 
   function listed({ url, page, heading, query, best, id }) {
@@ -88,7 +139,7 @@
     const text = parameter("q");
     if (!text) return;
     for (const field of document.querySelectorAll("input[name=q]")) field.value = text;
-    const found = search(sections, new Query(text));
+    const found = search(sections, text);
     const [status, list] = document.getElementById("search-results").children;
     list.append(...found.slice(0, MOST_RESULTS).map(listed));
     status.textContent =

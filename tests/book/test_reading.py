@@ -3,6 +3,8 @@
 import re
 from urllib.parse import urlsplit
 
+import numpy as np
+import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import Locator, expect
 
@@ -74,6 +76,52 @@ def test_search_finds_other_spellings_and_shows_prose(tab, site_url):
     assert results(tab, site_url, "<i>qzx</i>").count() == 0
 
 
+SPELLINGS = {
+    "08-usi": ["IS", "is", "What is IS?", "IS undersampling"],
+    "04-roc-versus-pr": [
+        "AUC-ROC",
+        "auroc",
+        "PR-AUC",
+        "AUPRC",
+        "precision-recall curve",
+    ],
+    "02-confusion-matrix": ["F-measure", "F1-score", "f1_score", "F1值", "g mean"],
+    "01-skewed-classes": [
+        "类别不平衡",
+        "什么是类别不平衡",
+        "不平衡",
+        "class imbalance",
+    ],
+    "06-forests-and-random-sampling": ["over-sampling", "upsampling"],
+    "07-smote": ["WHAT IS SMOTE", "SMOTE算法"],
+    "09-relatives": ["edited neighbors", "SMOTE-NC", "Tomek-links-cleaning"],
+    "10-leakage": ["cross validation", "crossvalidation", "data leakage"],
+}
+
+
+@pytest.mark.parametrize("chapter", SPELLINGS)
+def test_what_students_type_leads_to_the_chapter_that_teaches_it(
+    chapter, tab, site_url
+):
+    for query in SPELLINGS[chapter]:
+        found = results(tab, site_url, query).locator("a")
+        links = found.evaluate_all("links => links.map(a => a.pathname)")
+        assert f"/book/{chapter}.html" in links[:5], query
+
+
+def test_another_name_for_a_term_shows_the_books_name_first(tab, site_url):
+    for query in "F1-score", "F-measure", "F值":
+        found = results(tab, site_url, query)
+        expect(found.first).to_contain_text(re.compile("^Glossary.*F-value.*F-measure"))
+        section = found.locator("a[href*='02-confusion']").first
+        expect(section).to_contain_text("F-value")
+
+
+def test_the_sampler_is_is_not_the_verb(tab, site_url):
+    found = results(tab, site_url, "IS")
+    assert set(found.locator("mark").all_inner_texts()) == {"IS"}
+
+
 def test_a_result_opens_at_the_match_even_inside_a_fold(tab, site, site_url):
     page = parse(site / "book/03-thresholds.html")
     folded = page.select("details.solution p[id]:not(:has(.math, code))")
@@ -132,8 +180,56 @@ def test_wide_tables_and_formulas_scroll_and_nothing_floats_over_them(tab, site_
     sentence = rf'<p>So <span class="math">\({long}\)</span></p>'
     display = rf'<div class="math">\[{long}\]</div>'
     tab.evaluate(ADD_FORMULAS, f"{display}{sentence}<ol><li>{sentence}</li></ol>")
+    if tab.evaluate("CSS.supports('animation-timeline: scroll()')"):
+        formula = tab.locator("article span.math mjx-container").last
+        expect(formula).to_have_css("mask-image", re.compile("gradient"))
     for wide in "table", "mjx-math":
         edges = tab.locator(f"article {wide}").evaluate_all(SCROLL_RIGHT)
         assert edges and max(edges) <= 375
     assert tab.evaluate("document.documentElement.scrollWidth") <= 375
     assert tab.get_by_text("Back to top").count() == 0
+
+
+def test_a_table_of_sentences_is_stacked_on_a_phone_alone(tab, site_url):
+    tab.goto(f"{site_url}/book/imbalanced-learn.html")
+    table = tab.locator("#deliberate-differences table").first
+    cells = table.locator("tbody tr").first.locator("td")
+    lefts = "cells => new Set(cells.map(cell => cell.offsetLeft)).size"
+    assert cells.evaluate_all(lefts) == cells.count() > 2
+    tab.set_viewport_size(PHONE)
+    assert cells.evaluate_all(lefts) == 1
+    expect(cells.last).to_have_attribute("data-column", "Why")
+
+
+# The colour of each piece of text in an element, and the colour that lies behind it.
+COLOURS = """element => [element, ...element.querySelectorAll('*')]
+    .filter(e => !e.matches('.headerlink'))
+    .filter(e => [...e.childNodes].some(n => n instanceof Text && n.data.trim()))
+    .map(e => [getComputedStyle(e).color, getComputedStyle(element).backgroundColor])"""
+
+
+def luminance(colour):
+    shares = np.array(re.findall(r"\d+", colour)[:3], dtype=float) / 255
+    linear = np.where(
+        shares < 0.04045, shares / 12.92, ((shares + 0.055) / 1.055) ** 2.4
+    )
+    return linear @ [0.2126, 0.7152, 0.0722]
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_what_a_link_opens_has_the_contrast_that_wcag_asks(theme, tab, site_url):
+    def check(selector):
+        tab.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
+        pairs = tab.locator(selector).evaluate(COLOURS)
+        assert pairs
+        for pair in pairs:
+            dark, light = sorted(map(luminance, pair))
+            assert (light + 0.05) / (dark + 0.05) >= 4.5, pair
+
+    tab.goto(f"{site_url}/book/bibliography.html#chawla-2002")
+    check(":target > h3")
+    tab.goto(f"{site_url}/book/api.html#minisampler.USI")
+    check("dt:target")
+    tab.locator("dt:target").get_by_role("link", name="source").click()
+    tab.wait_for_selector("pre :target")
+    check("pre :target")

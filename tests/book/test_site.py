@@ -23,6 +23,16 @@ PAGES = NOTEBOOKS + sorted(
 )
 
 
+# Sentences in a table that are squeezed into a narrow column.
+SQUEEZED = """cells => cells
+    .filter(cell => cell.offsetWidth < 150 && cell.innerText.split(' ').length > 8)
+    .map(cell => cell.innerText)"""
+
+CUT = """formulas => formulas
+    .filter(formula => formula.scrollWidth > formula.clientWidth + 4)
+    .map(formula => formula.textContent)"""
+
+
 def address(source):
     return source.relative_to(ROOT).with_suffix(".html").as_posix()
 
@@ -56,6 +66,8 @@ def test_page_loads_cleanly_typesets_its_formulas_and_fits_a_phone(
     assert tab.evaluate("document.documentElement.scrollWidth") <= 375
     article = tab.locator("article.bd-article")
     assert article.evaluate("a => a.scrollWidth - a.clientWidth") <= 1
+    assert article.locator("td").evaluate_all(SQUEEZED) == []
+    assert article.locator("span.math mjx-container").evaluate_all(CUT) == []
 
 
 @each(PAGES)

@@ -99,6 +99,7 @@ def test_binder_opens_the_front_page(browser, clone, monkeypatch):
 
     with server_in(clone) as server, browser.new_context() as context:
         page = context.new_page()
-        page.goto(f"{server['url']}?token={server['token']}", **WAIT)
+        opened = page.goto(f"{server['url']}?token={server['token']}", **WAIT).url
+        assert (clone / opened.partition("/tree/")[2].partition("?")[0]).exists()
         picture = page.locator(SHOWN).get_by_alt_text("Ninety-nine blue dots")
         expect(picture).to_be_visible(**WAIT)
