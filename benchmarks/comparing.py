@@ -89,10 +89,8 @@ def race(name: str, rows: int, methods: int, turns: int) -> str:
     gap = (calls[0]() - calls[1]()).loc[METHODS[:methods][:2]].abs().max(axis=None)
     times = [[seconds(call, 0)[0] for call in calls] for _ in range(turns)]
     a, b = map(median, zip(*times, strict=True))
-    size = f"{rows:,} × 12" + ", 3 of categories" * mixed
-    return (
-        f"| {name} | {size} | {methods} | {a:.2f} : {b:.2f} | {a / b:.2f} | {gap:.0e} |"
-    )
+    name += ", 3 columns of categories" * mixed
+    return f"| {name} | {rows:,} | {methods} | {a:.2f} | {b:.2f} | {gap:.0e} |"
 
 
 def growth(name: str, rows: int) -> str:
@@ -105,7 +103,7 @@ def growth(name: str, rows: int) -> str:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    """Print the two tables of the speed page."""
+    """Print the times, and then their growth with the rows."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=100_000, help="with one method")
     parser.add_argument("--turns", type=int, default=3)
@@ -114,8 +112,8 @@ def main(arguments: list[str] | None = None) -> None:
     )
     options = parser.parse_args(arguments)
     names = [name for name in LEARNERS if options.only in name]
-    print("| Learner | Size | Methods | Seconds | Ratio | Largest gap in a score |")
-    print("| --- | --- | --- |" + " ---: |" * 3)
+    print("| Learner | Rows | Methods | `compare`, s | Peer, s | Largest gap |")
+    print("| --- |" + " ---: |" * 5)
     for name in names:
         rows = options.rows // 10 if "forest" in name else options.rows
         print(race(name, rows, 1, options.turns), flush=True)

@@ -108,20 +108,14 @@ def time_intervals(rows: int, resamples: int) -> None:
 
 
 def time_thresholds(rows: int) -> None:
-    """Print the cheapest threshold's time as a multiple of two kinds of sort."""
+    """Print the time to find the cheapest threshold."""
     print(f"\nThe cheapest threshold among {rows:,} distinct scores.\n")
-    print("| Positives | Costs by row | ms | In `np.sort`s | In `np.argsort`s |")
-    print("| ---: | --- |" + " ---: |" * 3)
-    for prevalence in 0.01, 0.1, 0.5:
+    print("| Positives | Costs by row | ms |\n| ---: | --- | ---: |")
+    for prevalence, by_row in (0.01, False), (0.5, True):
         y, scores, price, _ = map(np.ravel, scored(rows, prevalence))
-        sorts = [cpu_seconds(partial(sort, scores)) for sort in (np.sort, np.argsort)]
-        costs: dict[str, Any] = {"none": (1, 20), "misses": (1, price)}
-        costs["both"] = price / 20, price
-        for name, (fp, fn) in costs.items():
-            ours = partial(ms.best_threshold, y, scores, fp_cost=fp, fn_cost=fn)
-            spent = cpu_seconds(ours)
-            ratios = " | ".join(f"{spent / sort:.1f}" for sort in sorts)
-            print(f"| {prevalence:.0%} | {name} | {1e3 * spent:.0f} | {ratios} |")
+        fp, fn = (price / 20, price) if by_row else (1, 20)
+        ours = partial(ms.best_threshold, y, scores, fp_cost=fp, fn_cost=fn)
+        print(f"| {prevalence:.0%} | {by_row} | {1e3 * cpu_seconds(ours):.0f} |")
 
 
 def intervals(result: ms.Evaluation) -> pd.DataFrame:

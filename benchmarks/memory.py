@@ -35,8 +35,8 @@ def resample(name: str, rows: int, pipe: Any) -> None:
     pipe.recv()
 
 
-def measure(name: str, rows: int) -> tuple[float, float, float]:
-    """Return the MB resident before the data is made, the peak MB, and the seconds."""
+def measure(name: str, rows: int) -> tuple[float, float]:
+    """Return the most MB that the table and the call add, and the seconds."""
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
     child = context.Process(target=resample, args=(name, rows, theirs))
@@ -49,22 +49,17 @@ def measure(name: str, rows: int) -> tuple[float, float, float]:
     seconds = ours.recv()
     ours.send("done")
     child.join()
-    return before / 1e6, peak / 1e6, seconds
+    return (peak - before) / 1e6, seconds
 
 
 def main() -> None:
     """Print the MB that the table and the call add to the process."""
-    small, large = (f"{rows:,} × 6" for rows in ROWS)
-    print(f"| Sampler | {small}, MB | {large}, MB | Growth | Process, MB | Seconds |")
-    print("| --- |" + " ---: |" * 5)
+    small, large = (f"{rows:,} rows" for rows in ROWS)
+    print(f"| Sampler | {small}, MB | {large}, MB | {large}, seconds |")
+    print("| --- |" + " ---: |" * 3)
     for name in SAMPLERS:
-        (idle, low, _), (before, peak, seconds) = (measure(name, rows) for rows in ROWS)
-        first, second = low - idle, peak - before
-        print(
-            f"| {name} | {first:.0f} | {second:.0f} | {second / first:.1f}× "
-            f"| {peak:.0f} | {seconds:.1f} |",
-            flush=True,
-        )
+        (first, _), (second, seconds) = (measure(name, rows) for rows in ROWS)
+        print(f"| {name} | {first:.0f} | {second:.0f} | {seconds:.1f} |", flush=True)
 
 
 if __name__ == "__main__":

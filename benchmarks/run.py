@@ -50,11 +50,9 @@ def measure(job: Job, budget: float) -> tuple[str, bool]:
         for call, found in zip(calls, times, strict=True):
             found += seconds(call, budget)
     our_time, *others = map(statistics.median, times)
-    ratio, *plain = (other / our_time for other in others)
     cells = [
-        *(job.work, job.size, f"{1e3 * our_time:,.0f} : {1e3 * others[0]:,.0f}"),
-        f"{ratio:.1f}×",
-        f"{plain[0]:.1f}×" if plain else "",
+        *(job.work, job.size, f"{1e3 * our_time:,.0f}"),
+        f"{min(others) / our_time:.1f}×",
         f"{our_mb:.0f} : {peer_mb:.0f}",
     ]
     return f"| {' | '.join(cells)} |" + ("" if agree else " ANSWERS DISAGREE"), agree
@@ -74,8 +72,8 @@ def main(arguments: list[str] | None = None) -> None:
     packages = ["numpy", "scipy", "scikit-learn", "imbalanced-learn"]
     print(f"{os.cpu_count()} cores, Python {platform.python_version()}, ", end="")
     print(", ".join(f"{name} {version(name)}" for name in packages), end="\n\n")
-    print("| Work | Size | Milliseconds | Speed-up | On defaults | Peak MB |")
-    print("| --- | --- |" + " ---: |" * 4)
+    print("| Work | Size | Milliseconds | Speed-up | Peak MB, ours : peer's |")
+    print("| --- | --- |" + " ---: |" * 3)
     wrong = []
     for job in chain(metric_jobs(METRIC_ROWS), *(sampler_jobs(*s) for s in SHAPES)):
         if options.only.lower() in job.work.lower():

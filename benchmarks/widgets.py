@@ -6,10 +6,8 @@ moves. The clock runs in the browser, from the key's event until the frame that 
 the answer has been painted. The way back meets the same states again.
 """
 
-import gzip
 import statistics
 import sys
-import time
 
 from nbformat.v4 import new_code_cell
 from playwright.sync_api import Locator, Page
@@ -76,24 +74,21 @@ def spread(times: list[float]) -> str:
 
 
 def without_a_kernel(page: Page, name: str) -> list[str]:
-    started = time.process_time()
     markup = getattr(widgets, name)()._repr_mimebundle_()["text/html"].encode()
-    seconds = time.process_time() - started
     fresh, again = time_moves(page, show(page, f"widgets.{name}()", ".ms-widget"))
-    size = f"{len(markup) / 1e3:.0f} ({len(gzip.compress(markup)) / 1e3:.0f})"
-    return [size, f"{seconds:.1f}", spread(fresh + again)]
+    return [f"{len(markup) / 1e3:.0f}", spread(fresh + again)]
 
 
 def main(names: list[str]) -> None:
     print(
-        "| Widget | Adds to its page, kB (gzipped) | All states computed, CPU s "
+        "| Widget | Adds to its page, kB "
         "| No kernel: median (slowest), ms | Live, a new state | Live, a state again |"
-        "\n| --- | ---: | ---: | ---: | ---: | ---: |"
+        "\n| --- | ---: | ---: | ---: | ---: |"
     )
     with chromium() as browser, notebook_in_lab(browser, [new_code_cell()]) as page:
         for name in names:
             if name == "explore":
-                cells, code = [""] * 3, "widgets.explore(*datasets.load('yeast'))"
+                cells, code = [""] * 2, "widgets.explore(*datasets.load('yeast'))"
             else:
                 cells, code = without_a_kernel(page, name), f"widgets.{name}().live()"
                 if name == "usi":  # at its first stage, no other control shows

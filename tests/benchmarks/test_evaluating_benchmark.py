@@ -10,7 +10,7 @@ def test_a_small_run_prints_every_table(capsys):
     sizes = "--rows 900 --resamples 3 --scores 900 --tests 1 --population 2000"
     evaluating.main([*sizes.split(), "--positives", "10"])
     lines = capsys.readouterr().out.splitlines()
-    assert sum(line.startswith("| 10% |") for line in lines) == 1 + 3
+    assert sum(line.startswith("| 50% |") for line in lines) == 2
     assert sum(line.startswith("| groups of 5 | 10 |") for line in lines) == 3
 
 

@@ -45,12 +45,12 @@ def from_chapter_10():
 
 def from_the_speed_page():
     page = (ROOT / "book/speed.md").read_text("utf-8")
-    table = re.search(r"(?m)^\| Work .* On defaults .*\n.*\n((?:\|.*\n)+)", page)[1]
-    metrics, samplers = [], []
-    for row in table.splitlines():
-        ratios = [float(ratio) for ratio in re.findall(r"([\d.]+)× ", row)]
-        is_metric = row.startswith(("| F1 ", "| ROC AUC ", "| average precision "))
-        (metrics if is_metric else samplers).extend(ratios)
+    table = re.search(r"(?m)^\| Against imbalanced-learn .*\n(\|.*\n)+", page)[0]
+    sentence = re.search(r"(?s)Against scikit-learn.*?\n\n", page)[0]
+    samplers, metrics = (
+        [float(ratio) for ratio in re.findall(r"([\d.]+)×", text)]
+        for text in (table, sentence)
+    )
     share = re.search(r"with a (\d+%) minority", page)[1]
     return [
         f"At {share} minority",

@@ -44,7 +44,7 @@ def test_pages_hold_what_they_include():
     assert ms.USI.__doc__.splitlines()[0] in plain(ROOT / "book/api.md")
     assert ms.Confusion.precision.__doc__ in plain(ROOT / "book/api.md")
     assert ms.datasets.card("wine").splitlines()[2] in plain(ROOT / "book/datasets.md")
-    assert "def area_under_roc(" in plain(ROOT / "book/speed.md")
+    assert "def surely_inside(" in plain(ROOT / "book/speed.md")
 
 
 @pytest.fixture
