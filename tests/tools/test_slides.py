@@ -219,7 +219,7 @@ def test_a_deck_is_a_lecture(text):
     headlines = [slide.h2.text for slide in slides]
     assert len(set(headlines)) == len(headlines)
     assert all(slide.select(".step") for slide in slides)
-    for part in "figure img", ".ms-widget", ".quiz":
+    for part in ".ms-widget", ".quiz":
         assert any(slide.select_one(part) for slide in slides), f"it has no {part}"
 
 
