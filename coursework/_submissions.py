@@ -7,11 +7,14 @@ from pathlib import Path, PurePosixPath
 
 CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
 
-# Ada Obi_1207_assignsubmission_file/work.ipynb, or with _ in place of the /
-MOODLE = re.compile(r"(?:^|/)(?P<name>[^/]+?)_(?P<id>\d+)_assignsubmission_")
-# obiada_LATE_4512_880341_work.ipynb, or obiada_4512_text.html for typed text
+# Ada Obi_1207_assignsubmission_file/work.ipynb, or with _ in place of the /.
+# The team of those who are in no group has no number.
+MOODLE = re.compile(r"(?:^|/)(?P<name>[^/]+?)(?:_(?P<id>\d+))?_assignsubmission_")
+# obiada_LATE_4512_880341_work.ipynb, or obiada_4512_text.html for typed text.
+# A name may hold combining marks, which \w does not match.
 CANVAS = re.compile(
-    r"(?:^|/)(?:(?P<name>\w*?)_)??(?P<late>LATE_)?(?P<id>\d+|anon_[A-Za-z\d]+)"
+    r"(?:^|/)(?:(?P<name>[\w\x80-\U0010ffff]*?)_)??"
+    r"(?P<late>LATE_)?(?P<id>\d+|anon_[A-Za-z\d]+)"
     r"_(?:(?P<upload>[1-9]\d*)_[^/]+|text\.html|link\.html)$"
 )
 # Week 1_aobi_attempt_2025-10-03-16-20-05_work.ipynb, beside a receipt that ends .txt
@@ -40,7 +43,7 @@ def find_submissions(folder: Path, assignment: str) -> list[Submission]:
     files = [path.relative_to(folder).as_posix() for path in list_files(folder)]
     by_student = defaultdict(list)
     for each in _moodle(files) or _blackboard(files, folder) or _canvas(files):
-        by_student[each.id].append(each)
+        by_student[each.id or each.student].append(each)
     known = {each.files[0] for group in by_student.values() for each in group}
     plain = [file for file in files if file not in known]
     return [
@@ -66,11 +69,26 @@ def plain_name(file: str, assignment: str) -> str:
     return str(path.parent if path.name == assignment and path.parent.name else path)
 
 
+def is_notebook(file: str) -> bool:
+    """Go by the name, to which some browsers add .json when they save a notebook."""
+    return file.lower().endswith((".ipynb", ".ipynb.json"))
+
+
+def named_in(file: str) -> tuple[str, str]:
+    """Return the name and the id that a platform has put in a file's path, if any."""
+    if match := MOODLE.search(file):
+        return match["name"], PARTICIPANT + match["id"] if match["id"] else ""
+    if match := BLACKBOARD.search(file):
+        user = match["both"].rpartition("_")[2]
+        return user, user
+    if match := CANVAS.search(file):
+        return match["name"] or match["id"], match["id"]
+    return "", ""
+
+
 def _moodle(files: list[str]) -> list[Submission]:
-    return [
-        Submission(match["name"], [match.string], PARTICIPANT + match["id"])
-        for match in filter(None, map(MOODLE.search, files))
-    ]
+    named = {file: named_in(file) for file in files if MOODLE.search(file)}
+    return [Submission(name, [file], id) for file, (name, id) in named.items()]
 
 
 def _canvas(files: list[str]) -> list[Submission]:
@@ -100,8 +118,7 @@ def _blackboard(files: list[str], folder: Path) -> list[Submission]:
                 people[match["both"]] = line.groups()
     found = []
     for match in matches:
-        user = match["both"].rpartition("_")[2]
-        name, user = people.get(match["both"], (user, user))
+        name, user = people.get(match["both"], named_in(match.string))
         time = "{}-{}-{} {}:{}:{}".format(*match["time"].split("-"))
         found.append(Submission(name, [match.string], user, submitted=time))
     return found
@@ -111,8 +128,7 @@ def _latest(uploads: list[Submission]) -> Submission:
     """Keep the notebooks of the last attempt that has any, and list the rest."""
 
     def rank(each: Submission) -> tuple[bool, str, bool]:
-        notebook = each.files[0].lower().endswith((".ipynb", ".ipynb.json"))
-        return notebook, each.submitted, each.late
+        return is_notebook(each.files[0]), each.submitted, each.late
 
     def is_receipt(each: Submission) -> bool:
         match = BLACKBOARD.search(each.files[0])

@@ -15,7 +15,7 @@ from coursework._assign import MASTERS, NAMES
 from coursework._masters import read_cells
 from coursework._people import SPOILT, Person, Register, read_roster
 from coursework._sheets import as_text, say
-from coursework._submissions import BLACKBOARD, CANVAS, plain_name
+from coursework._submissions import named_in, plain_name
 
 NOT_RUN = {"not a notebook", "unreadable", "wrong assignment", "nothing handed in"}
 SUMMARIES = {"total", "totals", "sum", "mean", "average", "median"}
@@ -29,6 +29,7 @@ class _Row:
     run: int
     name: str
     id: str
+    file: str
     status: str
     late: bool
     points: dict[str, float]
@@ -91,7 +92,36 @@ def _read_runs(grades: Path, name: str) -> list[_Row]:
                 say(f"Left out {where}: {cells['student']!r} is not a student.")
             else:
                 rows.append(_row(name, int(match[1] or 1), where, cells))
+    _share_corrections(rows)
     return rows
+
+
+def _share_corrections(rows: list[_Row]) -> None:
+    """Let a name or id that was typed into one run hold for the assignment's others.
+
+    A platform's id tells whose a row is. A bare file's name does so only if two runs
+    have most files in common, since a latecomer may have chosen the same name.
+    """
+    files: dict[int, set[str]] = defaultdict(set)
+    typed: dict[object, list[tuple[int, str, str]]] = defaultdict(list)
+    for row in sorted((row for row in rows if row.file), key=lambda row: row.run):
+        files[row.run].add(row.file)
+        for origin in row.file, named_in(row.file):
+            typed[origin].append((row.run, row.name, row.id))
+    for row in rows:
+        name, id = named_in(row.file)
+        if not row.id:
+            name, id = plain_name(row.file, row.assignment), ""
+        elif row.id != id:
+            continue  # typed in this run
+        name_typed = row.name != name
+        for run, their_name, their_id in typed[(name, id) if id else row.file]:
+            ours, theirs = files[row.run], files[run]
+            if run != row.run and (id or 2 * len(ours & theirs) > len(ours | theirs)):
+                if their_id not in ("", id):
+                    row.id = their_id
+                if their_name != name and not name_typed:
+                    row.name = their_name
 
 
 def _row(assignment: str, run: int, where: str, cells: dict[str, str]) -> _Row:
@@ -107,13 +137,12 @@ def _row(assignment: str, run: int, where: str, cells: dict[str, str]) -> _Row:
             "delete the row."
         )
     file = cells.get("file", "")
-    canvas, blackboard = CANVAS.search(file), BLACKBOARD.search(file)
-    id = blackboard["both"].rpartition("_")[2] if blackboard else ""
     return _Row(
         assignment,
         run,
         _mended(cells["student"], plain_name(file, assignment) if file else "", where),
-        _mended(cells.get("id", ""), id or (canvas["id"] if canvas else ""), where),
+        _mended(cells.get("id", ""), named_in(file)[1], where),
+        file,
         cells.get("status", "").lower(),
         cells.get("late", "").lower() not in ("", "no"),
         {question: points for question, points in marks.items() if points is not None},

@@ -100,6 +100,42 @@ def test_ids_tell_namesakes_apart(tmp_path, roster):
     assert columns(sheet, "id", "total", "notes") == [("1", "1", ""), ("2", "6", "")]
 
 
+NAMESAKES = {
+    "Moodle": ("张伟", "Participant {n}", "张伟_{n}_assignsubmission_file/{run}.ipynb"),
+    "Canvas": ("张伟", "{n}", "张伟_{n}_88{n}{run}_work.ipynb"),
+    "a folder": ("{n}/张伟", "", "{n}/张伟.ipynb"),
+}
+
+
+@pytest.mark.parametrize("settled", [1, 2])
+@pytest.mark.parametrize("layout", NAMESAKES)
+def test_namesakes_settled_in_one_run_are_settled_in_all(tmp_path, layout, settled):
+    def table(run, marks):
+        lines = ["student,id,file,automatic,written"]
+        for n, typed, mark in zip([71, 72], "12", marks, strict=True):
+            name, id, file = (part.format(n=n, run=run) for part in NAMESAKES[layout])
+            lines.append(f"{name},{typed if run == settled else id},{file},{mark}")
+        return "\n".join(lines)
+
+    runs = {"capstone": table(1, ["4,50", "8,60"])}
+    runs["capstone-run-2"] = table(2, ["14,", "18,"])
+    sheet = term(tmp_path, "name,id\n张伟,1\n张伟,2", **runs)
+    assert columns(sheet, "id", "total") == [("1", "64"), ("2", "78")]
+    assert "4 points in run 1 not counted" in sheet[0]["notes"]
+
+
+@pytest.mark.parametrize(
+    ("others", "totals"),
+    [("Bo,Bo.ipynb,2,0", ["8", "2"]), ("", ["1", "2", "8"])],
+    ids=["the class again", "a latecomer"],
+)
+def test_a_typed_name_follows_its_file_only_in_a_regrade(tmp_path, others, totals):
+    head = "student,file,automatic,written\n"
+    runs = {"capstone": head + "Ada,work.ipynb,1,0\nBo,Bo.ipynb,2,0"}
+    runs["capstone-run-2"] = head + "work,work.ipynb,8,0\n" + others
+    assert [row["total"] for row in term(tmp_path, **runs)] == totals
+
+
 def test_one_students_id_with_anothers_name_goes_to_neither(tmp_path):
     sheet = term(tmp_path, "name,id\nAda,1\nBo,2", capstone=short("Ada,2,20,50"))
     assert [row["total"] for row in sheet] == ["0", "0", "70"]

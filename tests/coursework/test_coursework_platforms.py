@@ -59,6 +59,26 @@ def test_canvas(tmp_path):
     }
 
 
+@pytest.mark.parametrize("name", ["สมศักดิ์ใจดี", "शर्माप्रिया", "nguye\u0302\u0303nan"])
+def test_a_canvas_name_may_have_combining_marks(tmp_path, name):
+    files = [f"{name}_LATE_77_880350_work.ipynb", "obiada_4512_880341_work.ipynb"]
+    found = {s.student: (s.id, s.late) for s in students(tmp_path, files)}
+    assert found == {name: ("77", True), "obiada": ("4512", False)}
+
+
+@pytest.mark.parametrize("joint", ["/", "_"])
+def test_moodles_default_group_has_no_number(tmp_path, joint):
+    files = [
+        f"Default group_assignsubmission_file{joint}work_2.ipynb",
+        f"Default group_assignsubmission_file{joint}report.pdf",
+        f"Group 2_31_assignsubmission_file{joint}work.ipynb",
+    ]
+    assert [(s.student, s.id, s.files) for s in students(tmp_path, files)] == [
+        ("Default group", "", [files[0]]),
+        ("Group 2", "Participant 31", [files[2]]),
+    ]
+
+
 def test_blackboard(tmp_path):
     ada = "Lab_1_a_obi_attempt_2025-10-0{}-16-20-05{}".format
     files = {
