@@ -65,10 +65,10 @@ lint: $(READY) ## check style, formatting and types
 coursework: $(READY) ## make the student notebooks and autograders; SEED=n for a cohort
 	$(BIN)/python -m coursework.build $(if $(SEED),--seed "$$SEED")
 
-grade: $(READY) ## grade a class: ASSIGNMENT=name SUBMISSIONS=zip-or-folder
+grade: $(READY) ## grade a class in a sandbox: ASSIGNMENT=name SUBMISSIONS=zip-or-folder
 	$(BIN)/python -m coursework.grade "$$ASSIGNMENT" "$$SUBMISSIONS" \
 		$(if $(TIMEOUT),--timeout "$$TIMEOUT") $(if $(MEMORY),--memory "$$MEMORY") \
-		$(if $(JOBS),--jobs "$$JOBS")
+		$(if $(JOBS),--jobs "$$JOBS") $(if $(filter no,$(ISOLATE)),--no-isolation)
 
 gradebook: $(READY) ## join the term's grades into one sheet; ROSTER=file.csv is optional
 	$(BIN)/python -m coursework.gradebook $(if $(ROSTER),--roster "$$ROSTER")

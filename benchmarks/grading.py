@@ -3,10 +3,12 @@
 Run `python -m benchmarks.grading`, or add the names of the assignments to time.
 `python -m benchmarks.grading 06-leaks --students 300` times one large class.
 Every student hands in the full solution, so every cell and check runs to its end,
-and the class comes as a zip file in Moodle's layout.
+and the class comes as a zip file in Moodle's layout. Processor time includes the
+sandboxes', and is the figure to trust on a busy machine.
 """
 
 import argparse
+import contextlib
 import csv
 import os
 import platform
@@ -18,14 +20,32 @@ import zipfile
 from pathlib import Path
 
 import nbformat
+import psutil
 
 from coursework._assign import HERE, NAMES, assign
 from coursework.grade import find_assignment
 
 
-def time_class(name: str, students: int, scratch: Path) -> float:
-    """Return the seconds that one run takes, having checked that it gave full marks."""
-    solution = nbformat.writes(assign(name, 0, scratch).solution)
+def run(command: list[str]) -> tuple[float, float]:
+    """Return the seconds that a command takes, on the clock and of processor time.
+
+    A sandbox is killed and not waited for, so its time is read while it runs.
+    """
+    start, used = time.perf_counter(), 0.0
+    with psutil.Popen(command, cwd=HERE.parent, stdout=subprocess.DEVNULL) as top:
+        while top.poll() is None:
+            with contextlib.suppress(psutil.Error):
+                family = [top, *top.children(recursive=True)]
+                used = max(used, sum(sum(each.cpu_times()[:4]) for each in family))
+            time.sleep(0.1)
+    if top.returncode:
+        sys.exit(top.returncode)
+    return time.perf_counter() - start, used
+
+
+def time_class(name: str, students: int, scratch: Path, isolate: bool) -> str:
+    """Time one run, and check that it gave full marks."""
+    solution = nbformat.writes(assign(name, 0).solution)
     download = scratch / "class.zip"
     with zipfile.ZipFile(download, "w", zipfile.ZIP_DEFLATED) as archive:
         for n in range(students):
@@ -33,14 +53,12 @@ def time_class(name: str, students: int, scratch: Path) -> float:
             archive.writestr(entry, solution)
     command = [sys.executable, "-m", "coursework.grade", name, str(download)]
     command += ["--output", str(scratch / "grades")]
-    start = time.perf_counter()
-    subprocess.run(command, cwd=HERE.parent, check=True, stdout=subprocess.DEVNULL)
-    seconds = time.perf_counter() - start
+    clock, processor = run(command if isolate else [*command, "--no-isolation"])
     with (scratch / "grades" / name / "grades.csv").open(encoding="utf-8-sig") as file:
         marks = [(row["status"], row["automatic"]) for row in csv.DictReader(file)]
     if marks != [("graded", "20" if name == "capstone" else "80")] * students:
         sys.exit(f"{name}: the solution did not earn full marks: {set(marks)}")
-    return seconds
+    return f"{name:14}{clock:6.1f} s, and {processor:6.1f} s of processor time"
 
 
 def main() -> None:
@@ -48,12 +66,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", type=find_assignment, help="default: all")
     parser.add_argument("--students", type=int, default=30)
+    parser.add_argument("--no-isolation", action="store_false", dest="isolate")
     args = parser.parse_args()
     print(f"{args.students} students; {platform.machine()}, {os.cpu_count()} cores")
     for name in args.names or NAMES:
         with tempfile.TemporaryDirectory() as scratch:
-            seconds = time_class(name, args.students, Path(scratch))
-        print(f"{name:14}{seconds:6.1f} s", flush=True)
+            line = time_class(name, args.students, Path(scratch), args.isolate)
+        print(line, flush=True)
 
 
 if __name__ == "__main__":

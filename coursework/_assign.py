@@ -14,6 +14,7 @@ from urllib.parse import urljoin
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from coursework._marking import Scheme
 from coursework._masters import Master, read_master
 from coursework.masters.checks import Question
 
@@ -21,10 +22,25 @@ HERE = Path(__file__).parent
 MASTERS = HERE / "masters"
 AUTOGRADERS = HERE / "autograders"
 NAMES = sorted(master.stem for master in MASTERS.glob("*.md"))
+# What runs beside a notebook, in a sandbox or on Gradescope. It holds no answer.
+MARKER = [
+    f"coursework/{module}.py"
+    for module in [
+        "__init__",
+        "_cells",
+        "_gradescope",
+        "_limits",
+        "_marking",
+        "_submissions",
+        "_usage",
+        "_worker",
+        "masters/checks",
+    ]
+]
 
 # Carrying the checks in a cell lets a student rename the notebook and keep it anywhere.
 SET_UP = """\
-# Run this cell first: it installs what is missing, and sets up grader.check.
+# Run this cell first: it looks for minisampler, and sets up grader.check.
 import importlib.util
 import sys
 import tempfile
@@ -74,7 +90,7 @@ RUN_AUTOGRADER = """\
 #!/usr/bin/env bash
 export OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 cd "$(dirname "$0")/source"
-exec ../venv/bin/python -m coursework._gradescope {name}
+exec ../venv/bin/python -m coursework._gradescope
 """
 
 
@@ -85,7 +101,7 @@ class Assignment:
     name: str
     student: nbformat.NotebookNode
     solution: nbformat.NotebookNode
-    autograder: Path
+    scheme: Scheme
 
 
 def saved_seed(autograders: Path = AUTOGRADERS) -> int:
@@ -94,23 +110,26 @@ def saved_seed(autograders: Path = AUTOGRADERS) -> int:
     return int(file.read_text()) if file.exists() else 0
 
 
-def assign(
-    name: str, seed: int, scratch: Path, site: str = "", repository: str = ""
-) -> Assignment:
-    """Build an assignment, with its autograder in a new folder under `scratch`.
+def assign(name: str, seed: int, site: str = "", repository: str = "") -> Assignment:
+    """Build an assignment for the cohort with this seed.
 
     Links lead to the book at `site`, and the package is installed from `repository`.
     """
     master = read_master(MASTERS / f"{name}.md")
-    autograder = scratch.resolve() / name / f"{name}.zip"
-    autograder.parent.mkdir()
-    _pack(autograder, name, seed, master)
     set_up = _set_up_cell(master.questions, repository)
     student, solution = (
         _finish(name, cells, set_up, site)
         for cells in (master.student, master.solution)
     )
-    return Assignment(name, student, solution, autograder)
+    return Assignment(name, student, solution, _scheme(name, seed, master))
+
+
+def _scheme(name: str, seed: int, master: Master) -> Scheme:
+    code = [cell.source for cell in master.student if cell.cell_type == "code"]
+    closing = takewhile(lambda source: not source.startswith("grader."), code[::-1])
+    cohort = (MASTERS / "cohort.py").read_text("utf-8")
+    seeded = re.sub(r"(?m)^SEED = .*", f"SEED = {seed}", cohort)
+    return Scheme(name, master.questions, list(closing), seeded)
 
 
 def _needs() -> list[str]:
@@ -119,24 +138,17 @@ def _needs() -> list[str]:
     return [re.split(r"[^\w-]", n)[0] for n in project["project"]["dependencies"]]
 
 
-def _pack(path: Path, name: str, seed: int, master: Master) -> None:
-    """Write the autograder. Gradescope cannot fetch the package, so it goes in too."""
+def write_autograder(scheme: Scheme, path: Path) -> None:
+    """Write Gradescope's zip file. It cannot fetch the package, so that goes in too."""
     needs = [*_needs(), "imbalanced-learn", "nbformat", "psutil"]
     python = f"{sys.version_info.major}.{sys.version_info.minor}"
-    cohort = (MASTERS / "cohort.py").read_text("utf-8")
-    questions = {label: asdict(each) for label, each in master.questions.items()}
-    code = [cell.source for cell in master.student if cell.cell_type == "code"]
-    closing = takewhile(lambda source: not source.startswith("grader."), code[::-1])
     texts = {
         "setup.sh": SETUP_SH.format(python=python),
-        "run_autograder": RUN_AUTOGRADER.format(name=name),
+        "run_autograder": RUN_AUTOGRADER,
         "requirements.txt": "".join(f"{need}=={version(need)}\n" for need in needs),
-        "questions.json": json.dumps(questions),
-        "demonstrations.json": json.dumps(list(closing)),
-        "files/cohort.py": re.sub(r"(?m)^SEED = .*", f"SEED = {seed}", cohort),
+        "scheme.json": json.dumps(asdict(scheme)),
     }
-    marker = ["__init__", "_gradescope", "_limits", "_marking", "masters/checks"]
-    files = [HERE / f"{module}.py" for module in marker]
+    files = [HERE.parent / file for file in MARKER]
     files += sorted((HERE.parent / "minisampler").rglob("*.*"))
     with zipfile.ZipFile(path, "w") as archive:
         for file, text in texts.items():

@@ -1,36 +1,36 @@
-"""Mark one submission on Gradescope, which runs this in /autograder/source."""
+"""Mark one submission on Gradescope, which runs this in /autograder/source.
+
+Its container holds that one submission, so there is no sandbox within it.
+"""
 
 import json
-import shutil
-import sys
-import tempfile
 from pathlib import Path
 from typing import Any
 
 from coursework._limits import Limits
-from coursework._marking import examine, read_questions
+from coursework._marking import Scheme, examine, run_notebook
+from coursework._submissions import is_notebook, list_files
 
-# By default Gradescope allows ten minutes and 768 MB, and gives no points to a run that
-# passes either. The rest of that memory is for the processes that watch the notebook.
-LIMITS = Limits(seconds=400, megabytes=500)
+# By default Gradescope allows 768 MB and ten minutes of half a processor, and gives no
+# points to a run that passes either. The rest is for what watches the notebook.
+LIMITS = Limits(seconds=200, megabytes=500)
+AS_TEXT = dict.fromkeys(
+    ["output_format", "test_output_format", "test_name_format"], "text"
+)
 
 
-def results(name: str, root: Path, limits: Limits) -> dict[str, Any]:
+def results(root: Path, limits: Limits) -> dict[str, Any]:
     """Mark the notebook in root/submission, in the form that Gradescope reads."""
-    notebooks = [
-        path
-        for path in sorted((root / "submission").rglob("*"))
-        if path.suffix.lower() == ".ipynb"
-        and not any(part.startswith(".") for part in path.relative_to(root).parts)
-    ]
-    if len(notebooks) != 1:
-        return {"score": 0, "output": f"Hand in one .ipynb file, not {len(notebooks)}."}
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        folder = Path(shutil.copytree(root / "source", Path(scratch, "source")))
-        findings = examine(notebooks[0], name, folder, limits)
+    files = list_files(root / "submission")
+    notebooks = [file for file in files if is_notebook(file.name)]
+    if len(candidates := notebooks or files) != 1:
+        output = f"Hand in one .ipynb file, not {len(notebooks)}."
+        return {"score": 0, "output": output, **AS_TEXT}
+    scheme = Scheme.from_dict(json.loads((root / "source/scheme.json").read_bytes()))
+    findings = examine(candidates[0], scheme, limits, run_notebook)
     marks = {f["question"]: f["results"] for f in findings if "question" in f}
     tests = []
-    for label, question in read_questions(root / "source").items():
+    for label, question in scheme.questions.items():
         found = iter(marks.get(label, []))
         for case in question.test_cases:
             result = next(found, {"points": 0, "hint": "This check did not finish."})
@@ -44,13 +44,13 @@ def results(name: str, root: Path, limits: Limits) -> dict[str, Any]:
                 }
             )
     notes = [finding["note"] for finding in findings if "note" in finding]
-    return {"output": "\n".join(notes), "tests": tests}
+    return {"output": "\n".join(notes), "tests": tests, **AS_TEXT}
 
 
 def main() -> None:
-    """Run `python -m coursework._gradescope NAME`."""
+    """Run `python -m coursework._gradescope`."""
     root = Path.cwd().parent
-    found = results(sys.argv[1], root, LIMITS)
+    found = results(root, LIMITS)
     (root / "results" / "results.json").write_text(json.dumps(found), "utf-8")
 
 

@@ -2,22 +2,21 @@
 
 A question is marked where the notebook calls `grader.check`, so that its points survive
 a later crash. It is marked again at the end, unless it has full marks and its function
-is unchanged. Each finding goes to a log at once.
+is unchanged. Each finding goes to the log at once.
 """
+
+import __future__
 
 import ast
 import contextlib
-import copy
-import json
 import os
 import re
-import signal
 import sys
 import tempfile
-import time
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 from unittest.mock import Mock
 
@@ -27,15 +26,37 @@ from IPython.core.interactiveshell import InteractiveShell
 from threadpoolctl import threadpool_limits
 from traitlets.config import Config
 
-from coursework._limits import Limits, run_limited
+from coursework import _cells
+from coursework._limits import Findings, Limits, Log, Platform, TooSlow, run_limited
 from coursework.masters import checks
 from coursework.masters.checks import Case, Question
 
 RUNS = 3  # of a notebook, if its cells keep killing Python
+NOT_A_NOTEBOOK = {
+    "status": "not a notebook",
+    "note": "Hand in the .ipynb file as Jupyter saved it, and not in an archive.",
+}
+# Annotations are never evaluated, so a name that only they use need not exist.
+FLAGS = __future__.annotations.compiler_flag
 
 
-class TooSlow(BaseException):
-    """A step has used its time. `except Exception` in a student's loop misses this."""
+@dataclass(frozen=True)
+class Scheme:
+    """All that it takes to mark one assignment for one cohort."""
+
+    name: str
+    questions: dict[str, Question]
+    demonstrations: list[str]  # the closing cells, as they were handed out
+    cohort: str  # the source of cohort.py, with its seed
+
+    @classmethod
+    def from_dict(cls, saved: dict[str, Any]) -> "Scheme":
+        """Undo `dataclasses.asdict`."""
+        questions = {
+            label: Question([Case(**case) for case in question["test_cases"]])
+            for label, question in saved["questions"].items()
+        }
+        return cls(**saved | {"questions": questions})
 
 
 class Shell(InteractiveShell):
@@ -51,60 +72,68 @@ class Shell(InteractiveShell):
         pass
 
 
-def read_questions(autograder: Path) -> dict[str, Question]:
-    """Load the checks from an unpacked autograder, by the name of their question."""
-    saved = json.loads((autograder / "questions.json").read_text("utf-8"))
-    return {
-        name: Question([Case(**case) for case in question["test_cases"]])
-        for name, question in saved.items()
-    }
-
-
-def examine(
-    submission: Path, name: str, folder: Path, limits: Limits
-) -> list[dict[str, Any]]:
-    """Mark a file within the limits, and return the findings in order.
+def run_notebook(
+    text: str, scheme: Scheme, limits: Limits, platform: Platform | None = None
+) -> Findings:
+    """Mark a notebook within the limits, and return the findings in order.
 
     If a step kills Python, the notebook is run again without that step.
     """
-    deadline, left = time.monotonic() + limits.seconds, limits
+    findings: Findings = []
+    fatal: set[str | None] = set()
+    left = limits
     for _ in range(RUNS):
-        job = (submission, name, folder, limits.seconds / 4)
-        stopped = run_limited(mark, job, left)
-        if not stopped:
+        with tempfile.TemporaryDirectory(
+            prefix="marking-", ignore_cleanup_errors=True
+        ) as scratch:
+            job = (text, scheme, Path(scratch), limits.seconds / 4, fatal)
+            outcome = run_limited(mark, job, left, platform or Platform())
+        for finding in outcome.findings:
+            if "question" in finding or finding not in findings:
+                findings.append(finding)
+        fatal.add(outcome.step)
+        left = replace(limits, seconds=round(left.seconds - outcome.seconds))
+        if outcome.finished or left.seconds <= 0:
             break
-        _log(folder, status=stopped[0], note=stopped[1])
-        left = replace(limits, seconds=round(deadline - time.monotonic()))
-        if left.seconds <= 0:
-            break
-    findings: list[dict[str, Any]] = []
-    for finding in map(json.loads, (folder / "log.jsonl").read_bytes().splitlines()):
-        if "question" in finding or finding not in findings:
-            findings.append(finding)
     return findings
 
 
-def mark(submission: Path, name: str, folder: Path, cell_seconds: float) -> None:
-    """Mark a file against the autograder unpacked in `folder`, and log it there."""
-    try:
-        notebook = nbformat.reads(submission.read_text("utf-8-sig"), as_version=4)
-        cells = [(cell.cell_type, str(cell.source)) for cell in notebook.cells]
-        claimed = notebook.metadata.get("otter", {}).get("assignment_name", name)
-    except OSError as error:
-        return _log(folder, status="unreadable", note=f"{error.strerror}.")
-    except Exception:  # nbformat has no one exception for a file of another kind
-        note = "Hand in the .ipynb file as Jupyter saved it, and not in an archive."
-        return _log(folder, status="not a notebook", note=note)
-    if claimed != name:
-        note = f"This notebook is {claimed}."
-        return _log(folder, status="wrong assignment", note=note)
-    _log(folder, prose=[source for kind, source in cells if kind != "code"])
+Runner = Callable[[str, Scheme, Limits], Findings]
 
-    marker = Marker(folder, cell_seconds)
+
+def examine(file: Path, scheme: Scheme, limits: Limits, run: Runner) -> Findings:
+    """Read a file and have `run` mark it, or say why it cannot be read."""
+    try:
+        if file.stat().st_size > limits.megabytes * 1e6 / 4:  # it is copied on the way
+            note = "The file is too large. Clear its outputs."
+            return [{"status": "out of memory", "note": note}]
+        text = file.read_text("utf-8-sig")
+    except OSError as error:
+        return [{"status": "unreadable", "note": f"{error.strerror}."}]
+    except UnicodeDecodeError:
+        return [NOT_A_NOTEBOOK]
+    return run(text, scheme, limits)
+
+
+def mark(
+    log: Log, text: str, scheme: Scheme, scratch: Path, seconds: float, fatal: set[str]
+) -> None:
+    """Mark a notebook, allowing each step `seconds`, and leaving out the `fatal`."""
+    fall_silent()
+    try:
+        notebook = nbformat.reads(text, as_version=4)
+        cells = [(cell.cell_type, str(cell.source)) for cell in notebook.cells]
+        claimed = notebook.metadata.get("otter", {}).get("assignment_name", scheme.name)
+    except Exception:  # nbformat has no one exception for a file of another kind
+        return log.write(**NOT_A_NOTEBOOK)
+    if claimed != scheme.name:
+        return log.write(status="wrong assignment", note=f"This notebook is {claimed}.")
+    log.write(prose=[source for kind, source in cells if kind != "code"])
+
+    marker = Marker(log, scheme, _start_shell(scratch), seconds, fatal)
     code = [source for kind, source in cells if kind == "code"]
     # The closing demonstrations take most of the time, and as given they earn nothing.
-    given = json.loads((folder / "demonstrations.json").read_text("utf-8"))
-    while code and code[-1].strip() in ["", *given]:
+    while code and code[-1].strip() in ["", *scheme.demonstrations]:
         code.pop()
     for number, source in enumerate(code, start=1):
         marker.run_cell(f"Code cell {number}", source)
@@ -115,38 +144,57 @@ def mark(submission: Path, name: str, folder: Path, cell_seconds: float) -> None
 class Marker:
     """One run of a notebook."""
 
-    def __init__(self, folder: Path, seconds: float) -> None:
-        self.folder, self.seconds = folder, seconds
-        self.questions = read_questions(folder)
+    def __init__(
+        self, log: Log, scheme: Scheme, shell: Shell, seconds: float, fatal: set[str]
+    ) -> None:
+        self.log, self.shell, self.seconds, self.fatal = log, shell, seconds, fatal
+        self.questions, self.names = scheme.questions, shell.user_ns
         self.earned: dict[str, int] = {}
         self.marked: dict[str, list[Any]] = {}  # the functions that earned it
         self.asked: list[str] = []  # by the running cell's calls of grader.check
-        (folder / "running").mkdir(exist_ok=True)
-        self.shell = _start_shell(folder)
-        self.names = self.shell.user_ns
         # The first cell makes its grader from `checks`, or in older copies from Otter.
         self.names["grader"] = grader = Mock(check=self.asked.append)
         sys.modules["checks"] = checks
         vars(checks)["Grader"] = make = Mock(return_value=grader)
         sys.modules["otter"] = Mock(Notebook=make)
+        sys.modules["cohort"] = cohort = ModuleType("cohort")
+        exec(scheme.cohort, vars(cohort))
 
-    def run_cell(self, label: str, source: str) -> None:
-        """Run each statement by itself, so that one that fails loses no other."""
-        statements: list[ast.stmt] = []
-        with self._step(label):
-            source = re.sub(r"\A\s*%%(time|capture)\b.*", "", source)
-            source = self.shell.transform_cell(source)
-            file = self.shell.compile.cache(source)
-            statements = _statements(source)
-        for number, statement in enumerate(statements):
-            if _is_blank(statement) and vars(statement)["name"] in self.names:
+    def run_cell(self, label: str, cell: str) -> None:
+        """Run each statement by itself."""
+        for number, (file, statement) in enumerate(self._read(label, cell)):
+            step = f"{label}, {number}"
+            if _cells.is_blank(statement) and vars(statement)["name"] in self.names:
                 continue  # the answer is in an earlier cell
-            with self._step(label), self._unless_fatal(f"{label}, {number}") as safe:
-                if safe:
-                    exec(compile(ast.Module([statement], []), file, "exec"), self.names)
+            if step not in self.fatal:
+                with self._step(label, step):
+                    module = ast.Module([statement], [])
+                    exec(compile(module, file, "exec", FLAGS), self.names)
             while self.asked:
                 if (question := self.asked.pop()) in list(self.questions):
                     self.check(question)
+
+    def _read(self, label: str, cell: str) -> list[tuple[str, ast.stmt]]:
+        """List the statements that parse, with the file under which each is quoted."""
+        found: list[tuple[str, ast.stmt]] = []
+
+        def add(code: str) -> None:
+            file = self.shell.compile.cache(code)
+            found.extend((file, each) for each in _cells.statements(code))
+
+        cell = re.sub(r"\A\s*%%(time|capture)\b.*", "", cell)
+        with self._step(label, label):
+            try:
+                add(self.shell.transform_cell(cell))
+            except SyntaxError as error:
+                for code in _cells.readable(cell, self.shell.transform_cell):
+                    add(code)
+                python = "Python {}.{}".format(*sys.version_info)
+                raise SyntaxError(
+                    f"{python} cannot read `{(error.text or '').strip():.80}` "
+                    f"({error.msg}). The cell's other statements were run."
+                ) from None
+        return found
 
     def check(self, question: str) -> None:
         """Mark a question. Points once earned go only if its function is rewritten."""
@@ -162,27 +210,24 @@ class Marker:
         results: list[dict[str, Any]] = []
         for number, case in enumerate(cases):
             hint: str | None = "This check stopped Python, or took too much memory."
-            points = 0
-            with (
-                self._step(f"The check of {question}") as failures,
-                self._unless_fatal(f"{question}, {number}") as safe,
-            ):
-                if safe:
+            points, step = 0, f"{question}, {number}"
+            with self._step(f"The check of {question}", step) as failures:
+                if step not in self.fatal:
                     points, hint = case.run(self.names)
             results.append({"points": points, "hint": next(iter(failures), hint)})
             if before is None:
-                _log(self.folder, question=question, results=results)
+                self.log.write(question=question, results=results)
         total = sum(result["points"] for result in results)
         if before is None or rewritten or total > before:
             self.earned[question], self.marked[question] = total, functions
-            _log(self.folder, question=question, results=results)
+            self.log.write(question=question, results=results)
 
     @contextlib.contextmanager
-    def _step(self, label: str) -> Iterator[list[str]]:
+    def _step(self, label: str, step: str) -> Iterator[list[str]]:
         """Time a block. If it fails, log that, and add the note to the list given."""
         notes: list[str] = []
         try:
-            with _alarm(self.seconds):
+            with self.log.step(step, self.seconds):
                 yield notes
             return
         except TooSlow:
@@ -199,56 +244,18 @@ class Marker:
                 ": "
             )
             notes.append(note)
-        _log(self.folder, status=status, note=note)
-
-    @contextlib.contextmanager
-    def _unless_fatal(self, step: str) -> Iterator[bool]:
-        """Leave a file while a step runs. One from an earlier run marks a killer."""
-        trace = self.folder / "running" / step
-        if trace.exists():
-            yield False
-            return
-        trace.touch()
-        try:
-            yield True
-        finally:
-            trace.unlink()
+        self.log.write(status=status, note=note)
 
 
-def _statements(source: str) -> list[ast.stmt]:
-    """Split code into statements, and `import a, b` into one for each name."""
-    statements: list[ast.stmt] = []
-    for statement in ast.parse(source).body:
-        if isinstance(statement, ast.Import | ast.ImportFrom):
-            for name in statement.names:
-                statements.append(single := copy.copy(statement))
-                single.names = [name]
-        else:
-            statements.append(statement)
-    return statements
-
-
-def _is_blank(statement: ast.stmt) -> bool:
-    """Tell whether this defines a function of nothing but a docstring and `...`."""
-    return isinstance(statement, ast.FunctionDef) and all(
-        isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant)
-        for line in statement.body
-    )
-
-
-def _log(folder: Path, **finding: Any) -> None:
-    with (folder / "log.jsonl").open("a", encoding="utf-8") as file:
-        file.write(json.dumps(finding) + "\n")
-
-
-def _start_shell(folder: Path) -> Shell:
-    """Move into the autograder's scratch copy, fall silent, and start IPython."""
-    os.chdir(folder / "files")
-    sys.path.insert(0, str(folder / "files"))
-    tempfile.tempdir = os.environ["IPYTHONDIR"] = str(folder)
+def _start_shell(scratch: Path) -> Shell:
+    """Start IPython in a folder whose parent is the scratch folder, and its home."""
+    (work := scratch / "work").mkdir()
+    os.chdir(work)
+    sys.path.insert(0, str(work))
+    tempfile.tempdir = str(scratch)
+    os.environ.update(dict.fromkeys(["HOME", "IPYTHONDIR", "TMPDIR"], str(scratch)))
     os.environ["LOKY_MAX_CPU_COUNT"] = "1"  # or n_jobs=-1 might pass the memory limit
     threadpool_limits(1)  # the other cores are marking other notebooks
-    fall_silent()
     matplotlib.use("agg")
     return Shell.instance(config=Config(HistoryManager={"enabled": False}))
 
@@ -267,21 +274,3 @@ def fall_silent() -> None:
             number, mode, encoding="utf-8", errors="replace", closefd=False
         )
         setattr(sys, stream, file)
-
-
-@contextlib.contextmanager
-def _alarm(seconds: float) -> Iterator[None]:
-    """Raise TooSlow in a block that overruns. Windows has no alarm to do it with."""
-    if sys.platform == "win32":
-        yield
-        return
-
-    def ring(*_: Any) -> None:
-        raise TooSlow
-
-    signal.signal(signal.SIGALRM, ring)
-    signal.setitimer(signal.ITIMER_REAL, seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)

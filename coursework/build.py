@@ -7,13 +7,18 @@ absolute, and MINISAMPLER_REPOSITORY to the project's, for them to install it fr
 import argparse
 import os
 import re
-import shutil
-import tempfile
 from pathlib import Path
 
 import nbformat
 
-from coursework._assign import AUTOGRADERS, HERE, NAMES, assign, saved_seed
+from coursework._assign import (
+    AUTOGRADERS,
+    HERE,
+    NAMES,
+    assign,
+    saved_seed,
+    write_autograder,
+)
 
 STUDENT_COPIES = HERE.parent / "book" / "assignments"
 
@@ -35,13 +40,12 @@ def build(seed: int | None, students: Path, autograders: Path) -> None:
     site, repository = map(_address, ["MINISAMPLER_ADDRESS", "MINISAMPLER_REPOSITORY"])
     students.mkdir(parents=True, exist_ok=True)
     autograders.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory() as scratch:
-        for name in NAMES:
-            made = assign(name, seed, Path(scratch), site, repository)
-            nbformat.write(made.student, students / f"{name}.ipynb")
-            nbformat.write(made.solution, autograders / f"{name}-solution.ipynb")
-            shutil.copy(made.autograder, autograders / f"{name}.zip")
-            print(f"Built {name}")
+    for name in NAMES:
+        made = assign(name, seed, site, repository)
+        nbformat.write(made.student, students / f"{name}.ipynb")
+        nbformat.write(made.solution, autograders / f"{name}-solution.ipynb")
+        write_autograder(made.scheme, autograders / f"{name}.zip")
+        print(f"Built {name}")
     (autograders / "seed.txt").write_text(f"{seed}\n")
     print(f"For students: {students}")
     print(f"For you alone, with cohort seed {seed}: {autograders}")

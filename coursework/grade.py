@@ -1,6 +1,7 @@
-"""Grade a class's notebooks. Student code runs with your rights, unsandboxed."""
+"""Grade a class's notebooks, each in a sandbox."""
 
 import argparse
+import contextlib
 import dataclasses
 import hashlib
 import itertools
@@ -10,7 +11,7 @@ import shutil
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed, wait
 from pathlib import Path
 
@@ -21,8 +22,9 @@ from coursework import _reports, _sheets
 from coursework._archive import unpack
 from coursework._assign import MASTERS, NAMES, Assignment, assign, saved_seed
 from coursework._limits import Limits
-from coursework._marking import examine, read_questions
+from coursework._marking import Runner, Scheme, examine, run_notebook
 from coursework._reports import Report
+from coursework._sandbox import Sandboxes, Unavailable
 from coursework._sheets import say
 from coursework._submissions import (
     MOODLE,
@@ -43,19 +45,15 @@ def find_assignment(wanted: str) -> str:
 
 
 def grade_one(
-    path: Path, folder: Path, assignment: Assignment, limits: Limits
+    path: Path, folder: Path, scheme: Scheme, limits: Limits, run: Runner
 ) -> Report:
     """Grade one file, in a process and a scratch folder of its own."""
     file = path.relative_to(folder).as_posix()
-    report = Report(plain_name(file, assignment.name), file)
+    report = Report(plain_name(file, scheme.name), file)
     if path.is_dir():
         report.problems.append(("nothing handed in", "The folder is empty."))
         return report
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
-        scratch = Path(temporary)
-        shutil.unpack_archive(assignment.autograder, scratch)
-        findings = examine(path, assignment.name, scratch, limits)
-    for finding in findings:
+    for finding in examine(path, scheme, limits, run):
         if "question" in finding:
             report.results[finding["question"]] = finding["results"]
         elif "prose" in finding:
@@ -72,6 +70,7 @@ def grade(
     seed: int,
     limits: Limits,
     jobs: int | None = None,
+    isolate: bool = True,
 ) -> Path:
     """Grade a folder or a zip file, and return the new folder that has the results."""
     source, output = folder.expanduser().resolve(), output.expanduser().resolve()
@@ -88,20 +87,24 @@ def grade(
         submissions = find_submissions(folder, name)
         if not submissions:
             raise ValueError(f"{source} is empty. Put the students' notebooks in it.")
-        assignment = assign(name, seed, scratch)
-        shutil.unpack_archive(assignment.autograder, scratch / "autograder")
-        questions = read_questions(scratch / "autograder")
-        say(f"Grading {len(submissions)} for {name}, with cohort seed {seed}")
+        assignment = assign(name, seed)
         kept = output / f".unfinished-{name}-{_digest(source)}"
         files = [file for each in submissions for file in each.files]
-        reports = _grade_files(files, folder, assignment, seed, limits, kept, jobs)
+        with _runner(isolate) as (run, stop):
+            how = "isolated" if isolate else "NOT isolated"
+            say(
+                f"Grading {len(submissions)} for {name}, {how}, with cohort seed {seed}"
+            )
+            reports = _grade_files(
+                files, folder, assignment.scheme, limits, kept, jobs, run, stop
+            )
 
     best = [
-        (max((reports[file] for file in each.files), key=_merit), each)
+        (max((reports[file] for file in each.files), key=_rank), each)
         for each in submissions
     ]
     with tempfile.TemporaryDirectory(dir=kept) as draft:
-        _write(Path(draft, "results"), best, assignment, questions)
+        _write(Path(draft, "results"), best, assignment)
         results = Path(draft, "results").rename(_unused_folder(output, name))
     shutil.rmtree(kept)
     statuses = Counter(report.gravest[0] for report, _ in best)
@@ -121,18 +124,34 @@ def _unpacked(archive: Path, folder: Path) -> Path:
     return folder
 
 
+@contextlib.contextmanager
+def _runner(isolate: bool) -> Iterator[tuple[Runner, Callable[[], None]]]:
+    """Give a way to run a notebook, and a way to end all that are running."""
+    if isolate:
+        with contextlib.closing(Sandboxes()) as sandboxes:
+            yield sandboxes.run, sandboxes.close
+        return
+    earlier = set(multiprocessing.active_children())
+
+    def stop() -> None:
+        for process in set(multiprocessing.active_children()) - earlier:
+            process.kill()
+
+    yield run_notebook, stop
+
+
 def _grade_files(
     files: list[str],
     folder: Path,
-    assignment: Assignment,
-    seed: int,
+    scheme: Scheme,
     limits: Limits,
     kept: Path,
     jobs: int | None,
+    run: Runner,
+    stop: Callable[[], None],
 ) -> dict[str, Report]:
     """Grade the files that have no report in `kept`, and put each one's there."""
-    checks = [MASTERS / f"{assignment.name}.md", *sorted(MASTERS.glob("*.py"))]
-    terms = _digest(seed, limits, *map(_content, checks))
+    terms = _digest(scheme, limits, _content(MASTERS / "checks.py"))
     saved = {f: kept / _digest(terms, f, _content(folder / f)) for f in files}
     reports = {
         file: Report(**json.loads(path.read_bytes()))
@@ -152,10 +171,11 @@ def _grade_files(
 
     room = int(psutil.virtual_memory().total / (limits.megabytes * 1e6))
     _side_by_side(
-        lambda file: grade_one(folder / file, folder, assignment, limits),
+        lambda file: grade_one(folder / file, folder, scheme, limits, run),
         [file for file in files if file not in reports],
         keep,
         jobs or max(1, min(joblib.cpu_count(), room)),
+        stop,
     )
     return reports
 
@@ -165,9 +185,9 @@ def _side_by_side(
     files: list[str],
     keep: Callable[[Report], None],
     jobs: int,
+    stop: Callable[[], None],
 ) -> None:
     """Keep each report as it comes. On Ctrl-C, end the notebooks that are running."""
-    earlier = set(multiprocessing.active_children())
     with ThreadPoolExecutor(jobs) as pool:
         futures = [pool.submit(work, file) for file in files]
         try:
@@ -176,11 +196,10 @@ def _side_by_side(
         finally:
             running = [future for future in futures if not future.cancel()]
             while wait(running, timeout=0.1).not_done:
-                for process in set(multiprocessing.active_children()) - earlier:
-                    process.kill()
+                stop()
 
 
-def _merit(report: Report) -> tuple[float, bool]:
+def _rank(report: Report) -> tuple[float, bool]:
     return report.total, bool(report.results)
 
 
@@ -201,8 +220,8 @@ def _write(
     results: Path,
     best: list[tuple[Report, Submission]],
     assignment: Assignment,
-    questions: _reports.Questions,
 ) -> None:
+    questions = assignment.scheme.questions
     given = {cell.source for cell in assignment.student.cells}
     rows, answers = [], []
     for report, who in best:
@@ -245,6 +264,12 @@ def main(arguments: list[str] | None = None) -> None:
     add(
         "--jobs", type=int, help="notebooks to mark at once; default: one for each core"
     )
+    add(
+        "--no-isolation",
+        action="store_false",
+        dest="isolate",
+        help="run students' code with your own files and network",
+    )
     args = parser.parse_args(arguments)
     if not (args.assignment and args.submissions):
         parser.error("name both, as in: make grade ASSIGNMENT=1 SUBMISSIONS=folder")
@@ -258,9 +283,10 @@ def main(arguments: list[str] | None = None) -> None:
     limits = Limits(args.timeout, args.memory)
     try:
         name = find_assignment(args.assignment)
-        grade(
-            name, Path(args.submissions), args.output, saved_seed(), limits, args.jobs
-        )
+        folder, seed = Path(args.submissions), saved_seed()
+        grade(name, folder, args.output, seed, limits, args.jobs, args.isolate)
+    except Unavailable as error:
+        sys.exit(str(error))
     except (ValueError, OSError) as error:
         parser.error(str(error))
     except KeyboardInterrupt:

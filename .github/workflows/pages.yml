@@ -1,4 +1,5 @@
-# Publishes the book. In the repository's settings, set Pages > Source to GitHub Actions.
+# Publishes the book, and tries the marker's sandbox as an ordinary user on Ubuntu.
+# In the repository's settings, set Pages > Source to GitHub Actions.
 name: Pages
 
 on:
@@ -30,6 +31,23 @@ jobs:
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html
+
+  marking:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.11"
+          cache: pip
+      - name: Install bubblewrap, and let it make user namespaces on this runner
+        run: |
+          sudo apt-get update -qq
+          sudo apt-get install -y -qq bubblewrap
+          sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - run: make .venv/installed
+      # GitHub sets CI=true, so these fail rather than skip.
+      - run: .venv/bin/python -m pytest tests/coursework/test_coursework_isolation.py
 
   deploy:
     needs: build

@@ -127,6 +127,25 @@ def _parts(got: Any, want: Any) -> dict[Any, bool]:
     return {key: keyed and key in got and same(got[key], want[key]) for key in want}
 
 
+def _misnamed(got: Any, want: Any) -> str | None:
+    """Say which keys, columns or rows are absent, since their values may be right."""
+    table = isinstance(want, pd.DataFrame)
+    if not (table or isinstance(want, Mapping)):
+        return None
+    kind, part = ("DataFrame", "columns") if table else ("dict", "keys")
+    if not isinstance(got, Mapping | pd.DataFrame | pd.Series):
+        return f"Return a {kind} with the {part} {shown(list(want))}."
+    wanted, given = list(want), list(got.keys())
+    if table and isinstance(got, pd.DataFrame) and set(wanted) <= set(given):
+        part, wanted, given = "rows", list(want.index), list(got.index)
+    if absent := [name for name in wanted if name not in given]:
+        return (
+            f"The {part} {shown(absent)} are missing from yours, {shown(given)}. "
+            "Name them exactly as the question does, capitals included."
+        )
+    return None
+
+
 def expect(got: Any, want: Any, hint: str, slips: dict[str, Any] | None = None) -> None:
     """Fail unless the answer is right. `slips` maps advice to known wrong answers.
 
@@ -140,7 +159,7 @@ def expect(got: Any, want: Any, hint: str, slips: dict[str, Any] | None = None) 
     if (not wrong) if parts else same(got, want):
         return
     likely = (text for text, slip in (slips or {}).items() if same(got, slip))
-    message = attempt.report(next(likely, hint), want, got=got)
+    message = attempt.report(next(likely, _misnamed(got, want) or hint), want, got=got)
     if len(wrong) == len(parts) or not running:
         raise Wrong(message)
     if news:

@@ -7,6 +7,7 @@ import re
 import sys
 
 import nbformat
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_raw_cell
 
 from coursework._assign import MASTERS
 from coursework._marking import mark
@@ -15,6 +16,25 @@ from coursework._masters import read_cells
 
 def master_cells(name):
     return read_cells(MASTERS / f"{name}.md")
+
+
+IMPORTS = "import numpy as np"
+HEALTH, SAVING = (
+    c.source for c in master_cells("capstone") if "    # BEGIN SOLUTION" in c.source
+)
+
+
+def notebook(*code, **metadata):
+    cells = [*map(new_code_cell, code), new_markdown_cell("我的答案 <b>x</b>")]
+    cells.append(new_raw_cell("Typed in a raw cell."))
+    return nbformat.writes(new_notebook(cells=cells, metadata=metadata)).encode()
+
+
+def hand_in(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    return folder
 
 
 def edited(notebook, old, new):
@@ -32,7 +52,7 @@ def with_cell(notebook, source, after):
     """Add a code cell below the one cell that starts with `after`."""
     notebook = copy.deepcopy(notebook)
     (place,) = [n for n, c in enumerate(notebook.cells) if c.source.startswith(after)]
-    notebook.cells.insert(place + 1, nbformat.v4.new_code_cell(source))
+    notebook.cells.insert(place + 1, new_code_cell(source))
     return notebook
 
 

@@ -7,36 +7,20 @@ import subprocess
 import sys
 import time
 import zipfile
+from functools import partial
 
-import nbformat
 import psutil
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_raw_cell
-from submissions import master_cells, points, read_grades
+from submissions import HEALTH, IMPORTS, SAVING, hand_in, notebook, points, read_grades
 
 from coursework._assign import HERE
 from coursework._limits import Limits
 from coursework._sheets import as_text
-from coursework.grade import find_assignment, grade, main
+from coursework.grade import find_assignment, main
+from coursework.grade import grade as grade_isolated
 
-IMPORTS = "import numpy as np"
-HEALTH, SAVING = (
-    c.source for c in master_cells("capstone") if "    # BEGIN SOLUTION" in c.source
-)
+grade = partial(grade_isolated, isolate=False)  # as any machine can
 EARN_TEN = [IMPORTS, HEALTH, "import otter\notter.Notebook().check('q1')"]
-
-
-def notebook(*code, **metadata):
-    cells = [*map(new_code_cell, code), new_markdown_cell("我的答案 <b>x</b>")]
-    cells.append(new_raw_cell("Typed in a raw cell."))
-    return nbformat.writes(new_notebook(cells=cells, metadata=metadata)).encode()
-
-
-def hand_in(folder, files):
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
-    return folder
 
 
 def snapshot(folder):
@@ -102,13 +86,21 @@ CLASS = [
 CLUTTER = [".DS_Store", "__MACOSX/._a.ipynb", "group/.ipynb_checkpoints/Bo.ipynb"]
 
 
-def test_a_mixed_class_gets_a_row_and_feedback_for_every_file(tmp_path, capfd):
+@pytest.mark.parametrize("isolate", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_a_mixed_class_gets_a_row_and_feedback_for_every_file(
+    tmp_path, capfd, request, isolate
+):
+    if isolate:
+        request.getfixturevalue("bubblewrap")
     files = {file: content for file, content, *_ in CLASS}
     folder = hand_in(tmp_path / "week 1 作业", files | dict.fromkeys(CLUTTER, GOOD))
     (folder / "absent").mkdir()
     before = snapshot(folder)
 
-    main(["capstone", str(folder), "--output", str(tmp_path / "grades")])
+    options = ["--output", str(tmp_path / "grades")] + ["--no-isolation"] * (
+        not isolate
+    )
+    main(["capstone", str(folder), *options])
 
     results = tmp_path / "grades" / "capstone"
     rows = read_grades(results)
@@ -139,7 +131,7 @@ def test_an_endless_function_costs_its_own_question_only(tmp_path):
     while True:
         try: pass
         except Exception: pass"""
-    row = grade_alone(tmp_path, [IMPORTS, endless, SAVING], Limits(seconds=20))
+    row = grade_alone(tmp_path, [IMPORTS, endless, SAVING], Limits(seconds=8))
     assert row["status"] == "out of time"
     assert points(row) == {"q1": 0, "q2": 10}
 
@@ -152,6 +144,34 @@ while True:
     except BaseException: pass"""
     row = grade_alone(tmp_path, [deaf], Limits(seconds=4))
     assert (row["status"], row["note"]) == ("out of time", "Stopped after 4 seconds.")
+
+
+@pytest.mark.slow  # waits for a time limit
+def test_a_statement_that_sleeps_for_ever_costs_nothing_else(tmp_path):
+    wait = "import time\nwhile True: time.sleep(0.05)"
+    row = grade_alone(tmp_path, [wait, IMPORTS, HEALTH, SAVING], Limits(seconds=8))
+    assert row["note"] == "Code cell 1 was stopped after 2 seconds."
+    assert row["automatic"] == "20"
+
+
+@pytest.mark.slow  # keeps a core busy
+@pytest.mark.skipif(sys.platform != "linux", reason="pins processes to a core")
+def test_waiting_for_a_busy_processor_is_not_charged(tmp_path):
+    """With an eighth of a core, a step outlasts the whole notebook's allowance."""
+    core = min(os.sched_getaffinity(0))
+    pin = f"import os, time\nos.sched_setaffinity(0, [{core}])\n"
+    crawl = f"""{pin}start = time.monotonic()
+while time.monotonic() < start + 7: pass"""
+    grade_alone(tmp_path / "warm", ["pass"], Limits())  # before the rivals start
+    command = [sys.executable, "-S", "-c", pin + "while time.process_time() < 9: pass"]
+    rivals = [subprocess.Popen(command, start_new_session=True) for _ in range(7)]
+    try:
+        row = grade_alone(tmp_path, [*EARN_TEN, crawl], Limits(seconds=6))
+    finally:
+        for rival in rivals:
+            rival.kill()
+            rival.wait()
+    assert (row["status"], row["automatic"]) == ("graded", "10")
 
 
 # One statement takes the memory and holds it, so that a second run skips both.
@@ -257,7 +277,15 @@ def test_a_stopped_run_carries_on_even_in_a_western_console(tmp_path, stop):
     }
     folder, output = hand_in(tmp_path / "class", files), tmp_path / "out"
     command = [sys.executable, "-m", "coursework.grade", "capstone", folder]
-    command += ["--output", output, "--jobs", "1", "--timeout", "4000"]
+    command += [
+        "--output",
+        output,
+        "--jobs",
+        "1",
+        "--timeout",
+        "4000",
+        "--no-isolation",
+    ]
     env = os.environ | {"PYTHONIOENCODING": "cp1252"}
     options = {"cwd": HERE.parent, "env": env, "stdout": subprocess.PIPE}
     with subprocess.Popen(command, **options) as first:

@@ -23,6 +23,7 @@ from coursework._assign import (
     NAMES,
     assign,
     saved_seed,
+    write_autograder,
 )
 from coursework._masters import read_master
 from coursework.build import STUDENT_COPIES, build
@@ -48,12 +49,13 @@ def test_the_seed_changes_the_hidden_inputs_and_is_remembered(built, tmp_path):
     def first_draw(autograder):
         cohort = {}
         with zipfile.ZipFile(autograder) as archive:
-            exec(archive.read("files/cohort.py"), cohort)
+            exec(json.loads(archive.read("scheme.json"))["cohort"], cohort)
         return cohort["draws"]("q1.1")[0].random()
 
     autograders = built / "autograders"
     with_31 = first_draw(autograders / "capstone.zip")
-    assert first_draw(assign("capstone", 32, tmp_path).autograder) != with_31
+    write_autograder(assign("capstone", 32).scheme, tmp_path / "32.zip")
+    assert first_draw(tmp_path / "32.zip") != with_31
     build(None, tmp_path / "students", autograders)
     assert saved_seed(autograders) == 31
     assert first_draw(autograders / "capstone.zip") == with_31
@@ -112,14 +114,14 @@ def installed_by_first_cell(notebook, present, monkeypatch):
     return [" ".join(call.args) for call in shell.run_line_magic.call_args_list]
 
 
-def test_the_first_cell_installs_the_package_if_it_is_missing(tmp_path, monkeypatch):
+def test_the_first_cell_installs_the_package_if_it_is_missing(monkeypatch):
     address = "https://github.com/owner/name"
-    student = assign("capstone", 0, tmp_path, repository=address).student
+    student = assign("capstone", 0, repository=address).student
     assert installed_by_first_cell(student, True, monkeypatch) == []
     assert installed_by_first_cell(student, False, monkeypatch) == [
         f"pip install --quiet git+{address}"
     ]
-    nowhere = assign("01-metrics", 0, tmp_path).student
+    nowhere = assign("01-metrics", 0).student
     with pytest.raises(ModuleNotFoundError, match="your copy of the project"):
         installed_by_first_cell(nowhere, False, monkeypatch)
 

@@ -28,8 +28,7 @@ def rows(file):
 @pytest.mark.parametrize("name", CLASSES)
 def test_handed_in_notebooks_earn_the_same_marks(name, tmp_path):
     work, grades = CLASSES[name]
-    patient = Limits(seconds=1200)  # other tests share the machine
-    results = grade(Path(name).name, work, tmp_path, 0, patient, jobs=1)
+    results = grade(Path(name).name, work, tmp_path, 0, Limits(), 1, isolate=False)
     unwritten = [row | {"written": ""} for row in rows(grades)]
     assert rows(results / "grades.csv") == unwritten
 
