@@ -12,6 +12,14 @@ def draws(check: str, count: int = 25) -> list[np.random.Generator]:
     return np.random.default_rng([SEED, *check.encode()]).spawn(count)
 
 
+def fixed(check: str) -> np.random.Generator:
+    """Give the same generator to every cohort, for a check that has a tolerance.
+
+    Such a check has no answer to copy, and a draw could only move its line.
+    """
+    return np.random.default_rng(list(check.encode()))
+
+
 def labels(rng: np.random.Generator, rows: int, share: float = 0.25) -> np.ndarray:
     """Shuffle zeros and ones, with the given share of ones and at least one."""
     return rng.permutation(np.arange(rows) < max(1, share * rows)).astype(int)
@@ -49,17 +57,22 @@ def signalled(
 
 
 def graded(
-    rng: np.random.Generator, positives: int, negatives: int, apart: float
+    rng: np.random.Generator,
+    positives: int,
+    negatives: int,
+    apart: float,
+    every: int = 1,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return twelve multiples of one bell-shaped measurement, and labels.
 
-    It has few distinct values, so that trying each as a threshold is quick. With
-    classes infinitely far apart, it is the label itself.
+    It has few distinct values, so that trying each as a threshold is quick. One
+    positive in `every` is moved `apart`. Infinitely far apart, it is the label itself.
     """
     y = rng.permutation(np.repeat([1, 0], [positives, negatives]))
     x = y.astype(float)
     if np.isfinite(apart):
         for label, count in (1, positives), (0, negatives):
-            bell = ndtri((rng.permutation(count) + 0.5) / count)
-            x[y == label] = np.round(5 * (bell + label * apart))
+            rank = rng.permutation(count)
+            shift = label * apart * (rank % every == 0)
+            x[y == label] = np.round(5 * (ndtri((rank + 0.5) / count) + shift))
     return np.outer(x, rng.uniform(0.1, 0.3, 12)), y

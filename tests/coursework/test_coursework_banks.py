@@ -1,7 +1,7 @@
 """Right answers earn full marks, and wrong ones and mutants do not.
 
 coursework/banks/NAME.toml holds the answers to coursework/masters/NAME.md.
-COHORT_SEED=n tries them against another cohort's inputs.
+COHORT_SEEDS="5 6 7" makes a slow test try them against those cohorts' inputs.
 """
 
 import copy
@@ -19,7 +19,7 @@ from mutants import mutants
 from threadpoolctl import threadpool_limits
 
 from coursework._assign import HERE, MASTERS, NAMES
-from coursework._marking import TooSlow
+from coursework._limits import TooSlow
 from coursework._masters import read_master
 from coursework.masters import checks, cohort
 
@@ -27,6 +27,7 @@ pytestmark = pytest.mark.filterwarnings("ignore")
 
 MASTER = {name: read_master(MASTERS / f"{name}.md") for name in NAMES}
 QUESTIONS = [(name, label) for name in NAMES for label in MASTER[name].questions]
+SEEDS = [int(seed) for seed in os.environ.get("COHORT_SEEDS", "0 1 4").split()]
 
 
 @pytest.fixture(autouse=True, scope="module")
@@ -34,7 +35,7 @@ def as_in_an_autograder():
     with pytest.MonkeyPatch.context() as patch, threadpool_limits(1):
         patch.setitem(sys.modules, "checks", checks)
         patch.setitem(sys.modules, "cohort", cohort)
-        patch.setattr(cohort, "SEED", int(os.environ.get("COHORT_SEED", 2718)))
+        patch.setattr(cohort, "SEED", 2718)
         yield
 
 
@@ -86,7 +87,8 @@ def marked(name, label, source):
 
 @pytest.mark.parametrize(("name", "label"), QUESTIONS)
 def test_right_answers_earn_full_marks(name, label):
-    right = {title: source for title, source, _ in answers(name, label, "right")}
+    listed = answers(name, label, "right")
+    right = {title: source for title, source, claims in listed if "slow" not in claims}
     assert len(right) >= 2
     for title, source in {"the solution": "", **right}.items():
         points, hints = marked(name, label, source)
@@ -110,6 +112,23 @@ def test_wrong_answers_lose_marks_and_are_told_why(name, label):
             faults.append(f"{title}: {hints[0]}")
         assert all("\nTried:  " in hint and "\nGot:  " in hint for hint in hints)
     assert not faults, "\n".join(faults)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "label"), QUESTIONS)
+def test_every_cohort_gives_an_answer_the_same_marks(name, label, monkeypatch):
+    question = MASTER[name].questions[label]
+    drawn = [case for case in question.test_cases if "draws" in case.source]
+    alike = [case for case in question.test_cases if case not in drawn]
+    for kind in "right", "wrong":
+        for title, source, _ in answers(name, label, kind):
+            names, marks = notebook(name, source), {}
+            always = sum(case.run(names)[0] for case in alike)
+            for seed in SEEDS:
+                monkeypatch.setattr(cohort, "SEED", seed)
+                marks[seed] = always + sum(case.run(names)[0] for case in drawn)
+            assert len(set(marks.values())) == 1, f"{title}: {marks}"
+            assert (marks[seed] == question.possible) == (kind == "right"), title
 
 
 def keeps_full_marks(question, names):
