@@ -104,8 +104,8 @@ def losses(
             f"Measured on the {len(z):,} training rows, of which {cloud.y.mean():.1%} "
             "are positive. A row is in dispute if it lies between the two boundaries."
         )
-        pulls = [_pulls(weight, focus)] if classifier is None else []
-        return View([plot, *pulls], numbers, note)
+        gradients = [_gradients(weight, focus)] if classifier is None else []
+        return View([plot, *gradients], numbers, note)
 
     weights, focuses = Numbers(above=0, at_most=1000), Numbers(at_least=0, at_most=10)
     controls: list[Control] = [
@@ -136,8 +136,8 @@ def _logits(cloud: Cloud, weight: float, focus: float) -> list[np.ndarray]:
     weights = np.where(cloud.y, weight, 1)
 
     def total(beta: np.ndarray) -> tuple[float, np.ndarray]:
-        loss, pull = _focal(signed @ beta, focus)
-        return weights @ loss, -(weights * pull) @ signed
+        loss, fall = _focal(signed @ beta, focus)
+        return weights @ loss, -(weights * fall) @ signed
 
     beta = minimize(total, np.zeros(3), jac=True).x
     return [rows @ beta, field @ beta]
@@ -152,15 +152,15 @@ def _own_logits(cloud: Cloud, weight: float, classifier: Any) -> list[np.ndarray
     return scores
 
 
-def _pulls(weight: float, focus: float) -> Plot:
-    """Draw how hard a row of each class pulls, in units of a positive's weight."""
+def _gradients(weight: float, focus: float) -> Plot:
+    """Draw the size of each class's gradient, in units of a positive's weight."""
     p = np.linspace(0.002, 0.998, 84)
     z = np.log(p / (1 - p))
     top = 1.5 / min(weight, 1)
-    axes = Axis("the model's probability"), Axis("pull ÷ weight of a positive", 0, top)
-    alt = "The size of the loss's slope for a positive row and for a negative one."
-    plot = Plot("How hard one row pulls", *axes, alt=alt)
-    plot.line(p, _focal(z, focus)[1], MINORITY, "a positive, upwards")
+    axes = Axis("the model's probability"), Axis("size ÷ weight of a positive", 0, top)
+    alt = "The size of the loss's gradient for a positive row and for a negative one."
+    plot = Plot("The gradient of one row", *axes, alt=alt)
+    plot.line(p, _focal(z, focus)[1], MINORITY, "a positive row")
     down = _focal(-z, focus)[1] / weight
-    plot.line(p, down, MAJORITY, "a negative, downwards", dashed=True)
+    plot.line(p, down, MAJORITY, "a negative row", dashed=True)
     return plot
