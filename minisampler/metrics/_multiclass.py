@@ -22,9 +22,11 @@ _METRICS = (
 _MOST_CLASSES = 10_000  # 800 MB of counts
 
 
-def count_pairs(actual: Rows, said: Rows, k: int, weights: Floats | None) -> np.ndarray:
+def count_pairs(
+    actual: Rows, predicted: Rows, k: int, weights: Floats | None
+) -> np.ndarray:
     """Count the rows in each cell, with the classes numbered from 0 to k - 1."""
-    cell = k * actual + said  # the cells, numbered row by row
+    cell = k * actual + predicted  # the cells, numbered row by row
     return np.bincount(cell, weights, minlength=k * k).reshape(k, k)
 
 
@@ -40,10 +42,10 @@ def against_the_rest(counts: np.ndarray) -> np.ndarray:
 
 def correlation(counts: np.ndarray) -> float:
     """Return Matthews' correlation: accuracy above chance, over its spread."""
-    actual, said = counts.sum(axis=1), counts.sum(axis=0)
-    t, s = actual / actual.sum(), said / said.sum()
-    above_chance = counts.trace() / counts.sum() - t @ s
-    spread = np.sqrt((1 - t @ t) * (1 - s @ s))
+    actual, predicted = counts.sum(axis=1), counts.sum(axis=0)
+    pi, s = actual / actual.sum(), predicted / predicted.sum()
+    above_chance = counts.trace() / counts.sum() - pi @ s
+    spread = np.sqrt((1 - pi @ pi) * (1 - s @ s))
     cause = "the truth or the prediction has one class only"
     return ratio(above_chance, spread, "MCC", cause)
 
@@ -194,8 +196,8 @@ def confusion_matrix(
     check_aligned(y_true=y_true, y_pred=y_pred, sample_weight=sample_weight)
     hint = "Pass one label a row: model.classes_[proba.argmax(axis=1)] gives them."
     actual, true_labels = pd.factorize(as_vector(y_true, "y_true", hint))
-    said, said_labels = pd.factorize(as_vector(y_pred, "y_pred", hint))
-    seen = {"y_true": true_labels.tolist(), "y_pred": said_labels.tolist()}
+    predicted, predicted_labels = pd.factorize(as_vector(y_pred, "y_pred", hint))
+    seen = {"y_true": true_labels.tolist(), "y_pred": predicted_labels.tolist()}
     classes = _sorted_labels(seen) if labels is None else _as_labels(labels)
     place = {label: i for i, label in enumerate(classes)}
     for name, found in seen.items():
@@ -206,7 +208,7 @@ def confusion_matrix(
             )
     rows, columns = (np.array([place[x] for x in found]) for found in seen.values())
     weights = as_weights(sample_weight)
-    counts = count_pairs(rows[actual], columns[said], len(classes), weights)
+    counts = count_pairs(rows[actual], columns[predicted], len(classes), weights)
     return ConfusionMatrix(counts, classes)
 
 
