@@ -44,11 +44,11 @@ def relevance(
     """
     check_choice("extremes", extremes, ["high", "low", "both"])
     lower, median, upper = np.quantile(as_numbers(y, "y"), [0.25, 0.5, 0.75])
-    reach = 1.5 * (upper - lower)
     if np.isclose(lower, upper, rtol=1e-12, atol=0):
         raise _no_box(median)
+    reach = 1.5 * (upper - lower)
     corners = [lower - reach, median, upper + reach]
-    heights = [int(extremes != "high"), 0, int(extremes != "low")]
+    heights = {"high": [0, 0, 1], "low": [1, 0, 0], "both": [1, 0, 1]}[extremes]
     return partial(np.interp, xp=corners, fp=heights)
 
 

@@ -32,13 +32,10 @@ def smoter(
     X: Matrix, y: Floats, rare: Mask, k: int, rng: RandomState
 ) -> list[Segments]:
     """Plan new rows among those marked `rare`, whose relevance is high enough."""
-    # 1. Keep the low extremes apart from the high ones.
     tails = split_tails(y, rare)
-    # 2. Let SMOTE grow each tail until it has as many rows as are common.
     n_common = int(np.sum(~rare))
-    new = [smote(X, rows, n_common - len(rows), k, rng) for rows in tails]
-    # 3. `interpolate` places each new row's X and its y, with one gap for both.
-    return new
+    # Each new row gets a seed, a partner and a gap, which place both its X and its y.
+    return [smote(X, rows, n_common - len(rows), k, rng) for rows in tails]
 
 
 def split_tails(y: Floats, rare: Mask) -> list[Rows]:
