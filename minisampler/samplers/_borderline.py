@@ -35,14 +35,14 @@ def borderline_smote(
     # 3. Go on as SMOTE does. Borderline-2 takes a partner from any class...
     near = (everyone if any_partner else Neighbours(X, among=rows)).nearest(seeds, k)
     new = draw_segments(seeds, near, spread_evenly(n_new, len(seeds), rng), rng)
-    new.gap[~own[new.partner]] /= 2  # ...but stops short of halfway to a stranger.
+    new.gap[~own[new.partner]] /= 2  # ...but goes under halfway to another class.
     return new, kinds
 
 
-def label_rows(is_enemy: Mask) -> np.ndarray:
+def label_rows(other_class: Mask) -> np.ndarray:
     """Label each row by how many of its m neighbours belong to another class."""
-    enemies, m = is_enemy.sum(axis=1), is_enemy.shape[1]
-    return np.where(enemies == m, "noise", np.where(enemies >= m / 2, "border", "safe"))
+    count, m = other_class.sum(axis=1), other_class.shape[1]
+    return np.where(count == m, "noise", np.where(count >= m / 2, "border", "safe"))
 
 
 def choose_seeds(rows: Rows, kinds: np.ndarray, whose: str) -> Rows:

@@ -11,7 +11,7 @@ from sklearn.base import clone
 from minisampler._support.types import Mask, Matrix, Rows, Seed
 from minisampler.samplers._base import Picker, minority_of
 from minisampler.samplers._cleaning import EditedNearestNeighbours, TomekLinks
-from minisampler.samplers._kit.plan import Plan
+from minisampler.samplers._kit.plan import Kept, Plan
 from minisampler.samplers._kit.settings import check_neighbours
 from minisampler.samplers._random import undersample
 from minisampler.samplers._smote import SMOTE, Interpolator, smote
@@ -20,8 +20,9 @@ from minisampler.samplers._smote import SMOTE, Interpolator, smote
 def ru_smote(X: Matrix, minority: Mask, k: int, rng: RandomState) -> Plan:
     """Undersample the majority and SMOTE the minority until they meet halfway."""
     rows, halfway = np.flatnonzero(minority), len(minority) // 2
+    kept = undersample(np.flatnonzero(~minority), halfway, rng)
     return {
-        "undersampling": undersample(minority.astype(int), {0: halfway}, rng),
+        "undersampling": Kept(np.append(rows, kept)),
         "SMOTE": smote(X, rows, halfway - len(rows), k, rng),
     }
 

@@ -33,12 +33,9 @@ def is_undersample(
     near, m = near[rows], near.shape[1]
     gone, was_noise = np.zeros((2, len(minority)), dtype=bool)
     while len(rows) > target:
-        # Label the rows that are left. Noise goes; a border row's ball decides for it.
-        kinds = label_rows(minority[near])
-        noise = at_most(rows[kinds == "noise"], len(rows) - target, rng)
-        border = rows[kinds == "border"]
-        balls = search.nearest(border, min(ball_size, np.sum(~gone) - 1), gone)
-        border = border[ball_says_delete(minority[balls], ball_rule)]
+        size = min(ball_size, np.sum(~gone) - 1)
+        noise, border = one_pass(rows, near, minority, search, gone, size, ball_rule)
+        noise = at_most(noise, len(rows) - target, rng)
         border = at_most(border, len(rows) - target - len(noise), rng)
         gone[noise] = gone[border] = was_noise[noise] = True
         rows, near = rows[~gone[rows]], near[~gone[rows]]
@@ -61,11 +58,22 @@ def is_undersample(
     }
 
 
-def ball_says_delete(minority: Mask, ball_rule: str) -> Mask:
-    """Judge each border row by which of the rows in its ball are minority."""
-    share = minority.mean(axis=1)
-    verdicts = {"majority": share <= 0.5, "minority": share >= 0.5, "all": share >= 0}
-    return verdicts[ball_rule]
+def one_pass(
+    rows: Rows,
+    near: Rows,
+    minority: Mask,
+    search: Neighbours,
+    gone: Mask,
+    ball_size: int,
+    ball_rule: str,
+) -> tuple[Rows, Rows]:
+    """Return the noise rows and the border rows to delete, of the majority `rows`."""
+    kinds = label_rows(minority[near])
+    noise, border = rows[kinds == "noise"], rows[kinds == "border"]
+    balls = search.nearest(border, ball_size, gone)  # skips the rows that are gone
+    share = minority[balls].mean(axis=1)  # the minority's share of each ball
+    delete = {"majority": share <= 0.5, "minority": share >= 0.5, "all": share >= 0}
+    return noise, border[delete[ball_rule]]
 
 
 def at_most(rows: Rows, limit: int, rng: RandomState) -> Rows:

@@ -11,24 +11,21 @@ from minisampler._support.messages import check_range
 from minisampler._support.types import Floats, Rows, Seed
 from minisampler.samplers._base import Picker
 from minisampler.samplers._kit.output import interpolated
-from minisampler.samplers._kit.plan import Kept, Plan, Segments, copies
+from minisampler.samplers._kit.plan import Kept, Plan, copies
 from minisampler.samplers._kit.settings import check_switch
 from minisampler.samplers._smote import interpolate
 
 
 def undersample(
-    y: Rows, sizes: dict[int, int], rng: RandomState, replace: bool = False
-) -> Kept:
-    """Keep `sizes[label]` rows of each class named there, and every row of the rest."""
-    kept = [np.flatnonzero(~np.isin(y, list(sizes)))]
-    for label, n_keep in sizes.items():
-        kept.append(rng.choice(np.flatnonzero(y == label), n_keep, replace=replace))
-    return Kept(np.concatenate(kept))
+    rows: Rows, n_keep: int, rng: RandomState, replace: bool = False
+) -> Rows:
+    """Choose which of a class's rows to keep."""
+    return rng.choice(rows, n_keep, replace=replace)
 
 
-def oversample(rows: Rows, n_new: int, rng: RandomState) -> Segments:
+def oversample(rows: Rows, n_new: int, rng: RandomState) -> Rows:
     """Choose which of a class's rows to copy; a row may be chosen many times."""
-    return copies(rng.choice(rows, n_new, replace=True))
+    return rng.choice(rows, n_new, replace=True)
 
 
 def bandwidth(X: Floats, rows: Rows) -> Floats:
@@ -72,7 +69,11 @@ class RandomUnderSampler(Picker):
         check_switch("replacement", self.replacement)
 
     def _plan(self, X: Any, y: Rows, rng: RandomState) -> Plan:
-        return {"undersampling": undersample(y, self._targets, rng, self.replacement)}
+        kept = [np.flatnonzero(~np.isin(y, list(self._targets)))]
+        for label, n_keep in self._targets.items():
+            rows = np.flatnonzero(y == label)
+            kept.append(undersample(rows, n_keep, rng, self.replacement))
+        return {"undersampling": Kept(np.concatenate(kept))}
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -120,7 +121,7 @@ class RandomOverSampler(Picker):
         new = []
         for label, n_new in self._targets.items():
             rows = np.flatnonzero(y == label)
-            new.append(oversample(rows, n_new, rng))
+            new.append(copies(oversample(rows, n_new, rng)))
             if self.shrinkage is not None:
                 width = self.shrinkage_[self._classes[label]] * bandwidth(X, rows)
                 noise = rng.normal(0, width, (n_new, len(width)))

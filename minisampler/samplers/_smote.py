@@ -15,27 +15,28 @@ from minisampler.samplers._kit.settings import check_neighbours, neighbour_count
 
 
 def smote(X: Matrix, rows: Rows, n_new: int, k: int, rng: RandomState) -> Segments:
-    """Plan `n_new` rows between a class's `rows` and their k nearest classmates."""
-    # 1. Find each seed's k nearest classmates.
+    """Plan `n_new` rows, each between one of `rows` and a neighbour among them."""
+    # Find each seed's k nearest neighbours in its own class.
     near = Neighbours(X, among=rows).nearest(rows, k)
-    # 2. Share the new rows among the seeds.
-    shares = spread_evenly(n_new, len(rows), rng)
-    # 3. Give each new row a partner and a gap; `interpolate` then places it.
-    return draw_segments(rows, near, shares, rng)
+    # Decide how many new rows each seed makes.
+    counts = spread_evenly(n_new, len(rows), rng)
+    # Give each new row a partner and a gap.
+    return draw_segments(rows, near, counts, rng)
 
 
 def spread_evenly(n_new: int, n_seeds: int, rng: RandomState) -> Rows:
-    """Say how many new rows each seed makes; the remainder is shared by lot."""
-    shares = np.full(n_seeds, n_new // n_seeds)
-    shares[rng.choice(n_seeds, n_new % n_seeds, replace=False)] += 1
-    return shares
+    """Count the new rows that each seed makes; the remainder is shared at random."""
+    counts = np.full(n_seeds, n_new // n_seeds)
+    counts[rng.choice(n_seeds, n_new % n_seeds, replace=False)] += 1
+    return counts
 
 
-def draw_segments(seeds: Rows, near: Rows, shares: Rows, rng: RandomState) -> Segments:
+def draw_segments(seeds: Rows, near: Rows, counts: Rows, rng: RandomState) -> Segments:
     """Give each new row a seed, one of that seed's neighbours, and a gap in [0, 1)."""
-    which = np.repeat(np.arange(len(seeds)), shares)
-    pick = rng.randint(near.shape[1], size=len(which))
-    return Segments(seeds[which], near[which, pick], rng.random(len(which)))
+    turns = np.repeat(np.arange(len(seeds)), counts)  # counts 2, 1 give turns 0, 0, 1
+    n_new, k = len(turns), near.shape[1]
+    partner = near[turns, rng.randint(k, size=n_new)]
+    return Segments(source=seeds[turns], partner=partner, gap=rng.random(n_new))
 
 
 def interpolate(x: Matrix, z: Matrix, gap: Floats) -> Matrix:

@@ -27,7 +27,7 @@ def usi(
     near = search.nearest(np.arange(len(X)), max(k, m))  # each row's, nearest first
 
     # Steps 1 and 2. Each row's density, and how much its neighbours' densities vary.
-    densities = density(X, near[:, :k])
+    densities = density(distances_to(X, near[:, :k]))
     v = variation(densities, near[:, :k])
 
     # Step 3. A row is sparse if its V is above the cut, and dense otherwise.
@@ -37,9 +37,9 @@ def usi(
     sparse = v > cut
 
     # Step 4. Noise, border or safe, by the other class's share of the m nearest.
-    is_enemy = minority[near[:, :m]] != minority[:, None]  # m answers for each row
+    other_class = minority[near[:, :m]] != minority[:, None]
     examined = (sparse & minority) | (~sparse & ~minority)  # the rest get no label
-    kinds = np.where(examined, label_rows(is_enemy), "")
+    kinds = np.where(examined, label_rows(other_class), "")
 
     # Steps 5 and 6. In the sparse part, USMOTE adds minority rows and cleans up.
     alpha, clean = settings.alpha, settings.clean
@@ -58,11 +58,15 @@ def usi(
     return sparse_plan | dense_plan, found
 
 
-def density(X: Floats, near: Rows) -> Floats:
-    """Return 1 / the mean distance from each row to its neighbours."""
+def distances_to(X: Floats, near: Rows) -> Floats:
+    """Return a line for each row, with its distance to each of its neighbours."""
     rows = np.arange(len(X))
-    # near.T gives every row's first neighbour, then every row's second, and so on.
-    mean = np.mean([distance(X, rows, neighbour) for neighbour in near.T], axis=0)
+    return np.array([distance(X, rows, neighbour) for neighbour in near.T]).T
+
+
+def density(distances: Floats) -> Floats:
+    """Return 1 / the mean distance from each row to its neighbours."""
+    mean = distances.mean(axis=1)  # a line for each row, with its k distances
     # A repeated row can have a mean of zero. It gets the smallest of the other means.
     smallest = min(mean[mean > 0], default=1.0)
     return 1 / np.maximum(mean, smallest)

@@ -39,7 +39,7 @@ def usmote(
     whose = "The minority" if part.all() else "The sparse minority"
     if n_new > 0 and len(seeds := choose_seeds(rows, kinds[rows], whose)):
         new = grow(X, minority, seeds, n_new, k, alpha, rng)
-    if not clean:
+    if not clean or np.sum(part) + len(new.source) < 3:  # a row needs two neighbours
         return {"USMOTE": new, "cleaning": NO_ROWS}
     # Step 6. Clean among the part's rows and the new ones.
     together = np.vstack([X[part], interpolate(X[new.source], X[new.partner], new.gap)])
@@ -57,28 +57,27 @@ def grow(
     rng: RandomState,
 ) -> Segments:
     """Plan new rows: a share alpha towards minority rows, the rest towards majority."""
-    friends = Neighbours(X, among=np.flatnonzero(minority)).nearest(seeds, k)
-    enemies = Neighbours(X, among=np.flatnonzero(~minority)).nearest(seeds, k)
-    shares = spread_evenly(n_new, len(seeds), rng)
-    inward = draw_segments(seeds, friends, shares, rng)
-    outward = draw_segments(seeds, enemies, shares, rng)
+    near_minority = Neighbours(X, among=np.flatnonzero(minority)).nearest(seeds, k)
+    near_majority = Neighbours(X, among=np.flatnonzero(~minority)).nearest(seeds, k)
+    # Draw a segment of each kind for every new row...
+    counts = spread_evenly(n_new, len(seeds), rng)
+    inward = draw_segments(seeds, near_minority, counts, rng)
+    outward = draw_segments(seeds, near_majority, counts, rng)
+    # ...and use the inward one for a random share alpha of them.
     goes_in = rng.permutation(n_new) < round(alpha * n_new)
-    return Segments(
-        source=inward.source,
-        partner=np.where(goes_in, inward.partner, outward.partner),
-        gap=np.where(goes_in, inward.gap, outward.gap / 2),
-    )
+    partner = np.where(goes_in, inward.partner, outward.partner)
+    gap = np.where(goes_in, inward.gap, outward.gap / 2)
+    return Segments(inward.source, partner, gap)
 
 
 def to_clean(X: Floats, minority: Mask) -> Rows:
     """Return the majority rows that the two cleaning rules remove, all at once."""
-    if len(X) < 3:
-        return NO_ROWS
     near = Neighbours(X).nearest(np.arange(len(X)), 2)
+    # A row is surrounded if both of its neighbours are of the other class.
     surrounded = (minority[near] != minority[:, None]).all(axis=1)
-    intruders = np.flatnonzero(surrounded & ~minority)
-    crowders = near[surrounded & minority]
-    return np.union1d(intruders, crowders)
+    by_rule_1 = np.flatnonzero(surrounded & ~minority)  # the row itself
+    by_rule_2 = near[surrounded & minority]  # its two neighbours
+    return np.union1d(by_rule_1, by_rule_2)
 
 
 def measured(X: Floats, scale: bool) -> Floats:
