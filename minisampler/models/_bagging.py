@@ -28,12 +28,13 @@ from minisampler.samplers._random import RandomUnderSampler
 
 
 def draw_bag(rows_of: dict, sizes: dict, replace: bool, rng: RandomState) -> Rows:
-    """Draw so many rows from each class. A class with no size is taken whole."""
-    drawn = [
-        rng.choice(rows, sizes[label], replace) if label in sizes else rows
-        for label, rows in rows_of.items()
-    ]
-    return np.sort(np.concatenate(drawn))
+    """Draw one member's rows, class by class."""
+    bag = []
+    for label, rows in rows_of.items():  # each class, with its row numbers
+        if label in sizes:  # a class that is given no size is taken whole
+            rows = rng.choice(rows, sizes[label], replace)
+        bag.append(rows)
+    return np.sort(np.concatenate(bag))
 
 
 def class_sizes(rows_of: dict, strategy: Any) -> dict:
@@ -71,13 +72,14 @@ def vote(member: Any, X: Any, classes: np.ndarray) -> Floats:
 
 def out_of_bag(members: list, bags: list[Rows], X: Any, classes: np.ndarray) -> Floats:
     """Average each row's votes over the members whose bag did not hold it."""
-    votes, judges = np.zeros((X.shape[0], len(classes))), np.zeros((X.shape[0], 1))
+    n_rows = X.shape[0]
+    votes, voters = np.zeros((n_rows, len(classes))), np.zeros((n_rows, 1))
     for member, bag in zip(members, bags, strict=True):
-        unseen = np.delete(np.arange(X.shape[0]), bag)
+        unseen = np.delete(np.arange(n_rows), bag)
         if len(unseen):
             votes[unseen] += vote(member, take(X, unseen), classes)
-            judges[unseen] += 1
-    return votes / np.where(judges > 0, judges, np.nan)  # no judge, no score
+            voters[unseen] += 1
+    return votes / np.where(voters > 0, voters, np.nan)  # a row in every bag gets NaN
 
 
 class _Bagging(Ensemble):
@@ -110,9 +112,9 @@ class _Bagging(Ensemble):
         judged = ~np.isnan(votes[:, 0])
         lost = np.setdiff1d(self.classes_, y[judged]).tolist()
         metric = self.oob_score if callable(self.oob_score) else accuracy_score
-        said = self.classes_[votes[judged].argmax(axis=1)]
+        predicted = self.classes_[votes[judged].argmax(axis=1)]
         self.oob_decision_function_ = votes
-        self.oob_score_ = np.nan if lost else metric(y[judged], said)
+        self.oob_score_ = np.nan if lost else metric(y[judged], predicted)
         if not judged.all():
             warn(
                 f"{np.sum(~judged)} of {len(y)} rows were in every bag, so are NaN "

@@ -14,9 +14,26 @@ from sklearn.utils.validation import check_is_fitted, has_fit_parameter
 
 from minisampler._support.messages import check_choice, check_range
 from minisampler._support.tables import take
-from minisampler._support.types import Floats
+from minisampler._support.types import Floats, Mask
 from minisampler.models._bagging import class_sizes, draw_bag
 from minisampler.models._kit.ensemble import Ensemble, seeded
+
+
+def weighted_error(wrong: Mask, weights: Floats, chances: Floats) -> float:
+    """Count a member's mistakes by their weights and their chances of being drawn."""
+    return np.average(wrong, weights=weights * chances)
+
+
+def vote_weight(error: float, n_classes: int, learning_rate: float) -> float:
+    """Return a member's alpha, which is 0 if it does no better than chance."""
+    odds = (n_classes - 1) * (1 - error) / error
+    return learning_rate * np.log(max(odds, 1))
+
+
+def shift_weights(weights: Floats, wrong: Mask, alpha: float) -> Floats:
+    """Make each mistake count exp(alpha) times as much, by shrinking the other rows."""
+    shifted = np.where(wrong, weights, weights * np.exp(-alpha))
+    return shifted.clip(1e-300)  # so that rounding never leaves a row with no weight
 
 
 def rusboost(
@@ -29,24 +46,22 @@ def rusboost(
     settings: "RUSBoostClassifier",
     rng: RandomState,
 ) -> list[tuple[Any, float, float]]:
-    """Return each member that beat chance, with its weight alpha and its error."""
+    """Return each member that beat chance, with its vote weight and its error."""
     members: list = []
-    rivals = len(np.unique(y)) - 1
+    n_classes = len(np.unique(y))
     for _ in range(settings.n_estimators):
         weights = weights / weights.sum()
         bag = draw(rng)  # 1. Undersample, ignoring the weights.
         member = seeded(learner, rng)  # 2. Fit, heeding them.
         member.fit(take(X, bag), y[bag], sample_weight=weights[bag])
-        # 3. Judge it on every row, by weight and by the chance of being drawn.
-        wrong = member.predict(X) != y
-        error = np.average(wrong, weights=weights * chances)
+        wrong = member.predict(X) != y  # 3. Judge it on every row.
+        error = weighted_error(wrong, weights, chances)
         if error == 0:
             return [*members, (member, 1.0, 0.0)]
-        if (odds := rivals * (1 - error) / error) > 1:
-            alpha = settings.learning_rate * np.log(odds)  # 4. Weight its vote.
+        alpha = vote_weight(error, n_classes, settings.learning_rate)
+        if alpha > 0:  # 4. Keep it, and turn the next member to its mistakes.
             members.append((member, alpha, error))
-            # 5. Shift weight to its mistakes, by shrinking the rest (but never to 0).
-            weights = np.where(wrong, weights, weights * np.exp(-alpha)).clip(1e-300)
+            weights = shift_weights(weights, wrong, alpha)
         elif members and settings.algorithm == "SAMME":  # no better than chance
             break
     return members

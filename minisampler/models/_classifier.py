@@ -78,15 +78,9 @@ class ResampledClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         A ``sample_weight`` follows its rows: a kept row keeps its weight, and a new
         row's is interpolated as its values are. A row of weight zero is dropped first.
         """
-        X, y, weights = self._read(X, y, sample_weight, others)
-        self.sampler_ = clone(self.sampler, safe=False)
-        if self.sampler_ is not None:
-            before = len(y)
-            X, y = resample(self.sampler_, X, y, self.scaler)
-            weights = follow_weights(weights, self.sampler_)
-            warn_of_inner_validation(self.classifier, self.sampler_, before, len(y))
-        given = {} if weights is None else {weight_name(self.classifier): weights}
-        self.classifier_ = clone(self.classifier).fit(X, y, **given)
+        X, y, weights = self._check(X, y, sample_weight, others)
+        X, y, weights = self._resample(X, y, weights)  # the sampler runs here alone
+        self.classifier_ = clone(self.classifier).fit(X, y, **self._named(weights))
         return self
 
     def predict(self, X: Any) -> np.ndarray:
@@ -134,7 +128,20 @@ class ResampledClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         check_is_fitted(self, "classifier_")
         return self.classifier_
 
-    def _read(self, X: Any, y: Any, weights: Any, others: dict) -> tuple[Any, Any, Any]:
+    def _resample(self, X: Any, y: Any, weights: Any) -> tuple[Any, Any, Any]:
+        self.sampler_ = clone(self.sampler, safe=False)
+        if self.sampler_ is None:
+            return X, y, weights
+        before = len(y)
+        X, y = resample(self.sampler_, X, y, self.scaler)
+        weights = follow_weights(weights, self.sampler_)
+        warn_of_inner_validation(self.classifier, self.sampler_, before, len(y))
+        return X, y, weights
+
+    def _named(self, weights: Any) -> dict[str, Any]:
+        return {} if weights is None else {weight_name(self.classifier): weights}
+
+    def _check(self, X: Any, y: Any, weights: Any, others: dict) -> tuple[Any, ...]:
         if given := [name for name, value in others.items() if value is not None]:
             raise ValueError(
                 f"ResampledClassifier.fit does not take {', '.join(given)}: the "
