@@ -20,12 +20,12 @@ def adasyn(
     """Plan about `n_new` rows of the class `own`, most where it is hardest to learn."""
     rows = np.flatnonzero(own)
     # 1. See which of each row's k nearest belong to other classes.
-    is_enemy = ~own[Neighbours(X).nearest(rows, k)]
+    other_class = ~own[Neighbours(X).nearest(rows, k)]
     # 2. Share the new rows out in proportion.
-    shares = share_by_hardness(n_new, is_enemy)
+    shares = share_by_hardness(n_new, other_class)
     if not shares.any():
         cause = "has no border with another class"
-        if is_enemy.any():
+        if other_class.any():
             cause = "is so near its target that every share rounds to zero"
         warn(f"{whose} {cause}, so all its rows seed evenly.")
         shares = spread_evenly(n_new, len(rows), rng)
@@ -34,9 +34,9 @@ def adasyn(
     return draw_segments(rows, near, shares, rng)
 
 
-def share_by_hardness(n_new: int, is_enemy: Mask) -> Rows:
+def share_by_hardness(n_new: int, other_class: Mask) -> Rows:
     """Share out new rows in proportion to each seed's neighbours of other classes."""
-    hardness = is_enemy.mean(axis=1)
+    hardness = other_class.mean(axis=1)
     return np.rint(hardness / (hardness.sum() or 1) * n_new).astype(int)
 
 
