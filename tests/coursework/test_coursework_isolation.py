@@ -166,8 +166,10 @@ class TestWhatANotebookLeaves:
         assert notes(which) != first
 
     def test_a_process_left_running_is_gone_for_the_next(self, notes):
-        assert notes("os.system('setsid sleep 60 &')") == []
-        look = "import psutil\nassert 'sleep' not in str(list(psutil.process_iter()))"
+        look = """import psutil
+assert 'sleep' not in [process.name() for process in psutil.process_iter()]"""
+        start = "subprocess.Popen(['sleep', '60'], start_new_session=True)"
+        assert notes(start, look) == ["cell errors: Code cell 3: AssertionError"]
         assert notes(look) == []
 
 
