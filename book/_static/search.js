@@ -12,10 +12,11 @@
     return made;
   }
 
-  // "What is" and the like are dropped. But IS names a sampler, in capitals or alone.
+  // "What is", scikit-learn's "_score" and the like are dropped. But IS names a
+  // sampler, in capitals or alone.
   function wordsOf(text) {
     const spaced = text.normalize("NFKC").replace(/\p{Script=Han}+/gu, " $& ");
-    const asked = spaced.replace(/^what is /i, "").replace(/^is\W*$/i, "IS");
+    const asked = spaced.replace(/^what is |_score\b/gi, "").replace(/^is\W*$/i, "IS");
     const words = asked.match(/[\p{L}\p{N}]+([-_'’–][\p{L}\p{N}]+)*/gu) ?? [];
     return words.filter((word) => word === "IS" || !FILLER.test(word));
   }

@@ -25,7 +25,8 @@ PAGES = NOTEBOOKS + sorted(
 
 # Sentences in a table that are squeezed into a narrow column.
 SQUEEZED = """cells => cells
-    .filter(cell => cell.offsetWidth < 150 && cell.innerText.split(' ').length > 8)
+    .filter(cell => cell.offsetWidth < 150)
+    .filter(cell => cell.innerText.match(/[a-z]+/gi)?.length > 8)
     .map(cell => cell.innerText)"""
 
 CUT = """formulas => formulas
