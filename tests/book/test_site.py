@@ -19,9 +19,8 @@ from tools.rendering import ROOT
 CHAPTERS = sorted(ROOT.glob("book/*.ipynb"))
 NOTEBOOKS = CHAPTERS + sorted(ROOT.glob("book/assignments/*.ipynb"))
 PAGES = NOTEBOOKS + sorted(
-    {*ROOT.glob("book/**/*.md")} - {*ROOT.glob("book/chapters/*")}
+    [*ROOT.glob("book/*.md"), ROOT / "book/assignments/index.md"]
 )
-
 
 # Sentences in a table that are squeezed into a narrow column.
 SQUEEZED = """cells => cells
