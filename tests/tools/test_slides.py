@@ -211,6 +211,11 @@ def test_a_cut_table_holds_what_pandas_selects(seed):
     assert spread[2:] == list(part.columns.get_level_values(0))
 
 
+def test_every_chapter_has_a_deck():
+    notebooks = sorted(chapters.BOOK.glob("*.ipynb"))
+    assert [text.stem for text in TEXTS] == [notebook.stem for notebook in notebooks]
+
+
 @each_deck
 def test_a_deck_is_a_lecture(text):
     """Making the slides refuses any unknown name or typed result."""
