@@ -56,7 +56,7 @@ class Scheme:
             label: Question([Case(**case) for case in question["test_cases"]])
             for label, question in saved["questions"].items()
         }
-        return cls(**saved | {"questions": questions})
+        return cls(saved["name"], questions, saved["demonstrations"], saved["cohort"])
 
 
 class Shell(InteractiveShell):
