@@ -29,8 +29,17 @@ def pieces(tex: str) -> list[str]:
 
 
 def split_formulas(app: Sphinx, doctree: nodes.document, page: str) -> None:
+    """Put each formula's pieces in its place, the last tied to any punctuation."""
     for formula in list(doctree.findall(nodes.math)):
-        formula.replace_self([nodes.math(t, t) for t in pieces(formula.astext())])
+        *parts, last = (nodes.math(tex, tex) for tex in pieces(formula.astext()))
+        end = nodes.inline("", "", last, classes=["unbroken"])
+        parent, place = formula.parent, formula.parent.index(formula)
+        for after in parent.children[place + 1 : place + 2]:
+            if isinstance(after, nodes.Text):
+                rest = after.lstrip(".,;:?!)")
+                end += nodes.Text(after.removesuffix(rest))
+                parent[place + 1] = nodes.Text(rest)
+        formula.replace_self([*parts, end])
 
 
 def setup(app: Sphinx) -> dict[str, bool]:

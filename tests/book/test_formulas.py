@@ -1,8 +1,9 @@
 """Where a formula in a sentence may break."""
 
 import pytest
+from docutils import nodes
 
-from book._ext.formulas import pieces
+from book._ext.formulas import pieces, split_formulas
 
 
 @pytest.mark.parametrize(
@@ -17,3 +18,10 @@ from book._ext.formulas import pieces
 )
 def test_a_long_formula_breaks_after_operators_outside_groups(marked):
     assert pieces(marked.replace("|", "")) == marked.replace("|", "{}|").split("|")
+
+
+@pytest.mark.parametrize("mark, rest", [("),", " and so"), (".", ""), ("", " is")])
+def test_punctuation_stays_with_its_formula(mark, rest):
+    sentence = nodes.paragraph("", "So ", nodes.math("", "x"), nodes.Text(mark + rest))
+    split_formulas(None, sentence, "")
+    assert [part.astext() for part in sentence] == ["So ", f"x{mark}", rest]

@@ -194,12 +194,12 @@ def test_wide_tables_and_formulas_scroll_and_nothing_floats_over_them(tab, site_
 def test_a_table_of_sentences_is_stacked_on_a_phone_alone(tab, site_url):
     tab.goto(f"{site_url}/book/imbalanced-learn.html")
     table = tab.locator("#deliberate-differences table").first
-    cells = table.locator("tbody tr").first.locator("td")
+    cells = table.locator("tbody tr").last.locator("td")
     lefts = "cells => new Set(cells.map(cell => cell.offsetLeft)).size"
     assert cells.evaluate_all(lefts) == cells.count() > 2
     tab.set_viewport_size(PHONE)
     assert cells.evaluate_all(lefts) == 1
-    expect(cells.last).to_have_attribute("data-column", "Why")
+    expect(cells.last).to_have_attribute("data-column", "In imbalanced-learn")
 
 
 # The colour of each piece of text in an element, and the colour that lies behind it.
