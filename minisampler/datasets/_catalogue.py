@@ -118,19 +118,22 @@ def study_results() -> pd.DataFrame:
     Returns
     -------
     DataFrame
-        A row for each ``table``, ``fold``, ``learner`` and ``method``. Tables cut from
-        the same data share a ``source``. ``rows`` and ``minority`` count the table as
-        it was used. ``f1`` and ``g_mean`` are at a threshold of 0.5, and ``f1_tuned``
-        and ``g_mean_tuned`` at one chosen on training rows. A method that could not
-        be fitted has no scores, and ``failure`` says why.
+        A row for each ``table``, ``fold``, ``learner`` and ``method``. A table's
+        ``part`` is "small", "large" or "grid", and tables drawn from the same data
+        share a ``source``. ``rows`` and ``minority`` count the table as it was used;
+        in the grid, its training rows. A learner such as "tuned forest" chose its
+        ``setting``, where 0 is the default. ``f1`` and ``g_mean`` are at a threshold
+        of 0.5, and ``f1_tuned`` and ``g_mean_tuned`` at one chosen on validation rows.
+        ``skill`` is Brier skill, and ``skill_calibrated`` the same after recalibration.
+        A method that could not be fitted has no scores, and ``failure`` says why.
 
     Examples
     --------
     >>> from minisampler import datasets
-    >>> datasets.study_results()[["table", "source"]].nunique().tolist()
-    [95, 40]
+    >>> datasets.study_results().groupby("part")["source"].nunique().to_dict()
+    {'grid': 7, 'large': 14, 'small': 29}
     """
-    return pd.read_csv(_HERE / "data/study.csv")
+    return pd.read_csv(_HERE / "data/study.csv.xz")
 
 
 def _check_name(name: str) -> None:

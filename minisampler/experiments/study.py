@@ -1,14 +1,14 @@
 """Read the study's results as book/protocol.md lays down: a source counts once."""
 
-from functools import cache
-
 import numpy as np
 import pandas as pd
+from scipy import stats
 
-#: For each measure, the largest effect that the protocol calls unimportant.
+#: For each measure, the largest gain that we would not bother with.
 MARGINS = {"roc_auc": 0.01, "average_precision": 0.02, "brier": 0.005}
-MARGINS |= dict.fromkeys(["f1", "f1_tuned", "g_mean", "g_mean_tuned"], 0.02)
-_RESAMPLES = 20_000
+MARGINS |= dict.fromkeys(["skill", "skill_calibrated", "f1", "f1_tuned"], 0.02)
+MARGINS |= dict.fromkeys(["g_mean", "g_mean_tuned"], 0.02)
+VERDICTS = ["better", "no gain that matters", "worse", "could not tell"]
 
 
 def by_source(results: pd.DataFrame) -> pd.DataFrame:
@@ -22,25 +22,15 @@ def by_source(results: pd.DataFrame) -> pd.DataFrame:
     untreated = scores.xs("none", level="method").loc[scores.index.droplevel("method")]
     scores = scores.fillna(untreated.set_axis(scores.index))
     scores["brier"] *= -1
-    tables = scores.groupby(["source", "table", "learner", "method"]).mean()
-    sources = tables.groupby(["source", "learner", "method"]).mean()
+    sources = scores.groupby(["source", "learner", "method"]).mean()
     return sources.unstack(["learner", "method"]).sort_index(axis=1)
 
 
-def effects(gains: pd.DataFrame, margin: float, family: int) -> pd.DataFrame:
-    """Give each column's mean over sources, its interval and its verdict."""
-    means = _shares(len(gains)) @ gains.to_numpy()
-    low, high = np.quantile(means, [0.025 / family, 1 - 0.025 / family], axis=0)
-    verdict = np.select(
-        [(-margin <= low) & (high <= margin), low > 0, high < 0],
-        ["no difference", "better", "worse"],
-        "not enough evidence",
-    )
-    return gains.mean().to_frame("effect").assign(low=low, high=high, verdict=verdict)
-
-
-@cache
-def _shares(sources: int) -> np.ndarray:
-    """For each resample, the share of it that each source takes."""
-    drawn = np.random.default_rng(0).integers(sources, size=(_RESAMPLES, sources))
-    return (drawn[:, :, None] == np.arange(sources)).mean(axis=1)
+def effects(gains: pd.DataFrame, margin: float) -> pd.DataFrame:
+    """Give each column's mean over sources, its 95% interval and its verdict."""
+    effect, reach = gains.mean(), stats.t.isf(0.025, len(gains) - 1) * gains.sem()
+    low, high = effect - reach, effect + reach
+    better, small, worse, unknown = VERDICTS
+    tests = [high < 0, high < margin, low > 0]
+    verdict = np.select(tests, [worse, small, better], unknown)
+    return effect.to_frame("effect").assign(low=low, high=high, verdict=verdict)

@@ -9,9 +9,7 @@ from numpy.typing import ArrayLike
 from minisampler import datasets
 from minisampler.experiments.study import MARGINS, by_source, effects
 from minisampler.plots import ACCENT, PALETTE, REMOVED
-from minisampler.widgets.kit._controls import (
-    Choice,
-)
+from minisampler.widgets.kit._controls import Choice
 from minisampler.widgets.kit._experiment import Experiment
 from minisampler.widgets.kit._panels import Table
 from minisampler.widgets.kit._plot import INK, Axis, Plot
@@ -22,95 +20,77 @@ _LEARNERS = {
     "forest": "Forest",
     "boosting": "Boosting",
 }
+_LEARNERS |= {f"tuned {key}": f"{name}, tuned" for key, name in _LEARNERS.items()}
 _METRICS = {
     "g_mean": "G-mean",
     "f1": "F1",
     "roc_auc": "ROC AUC",
     "average_precision": "Average precision",
     "brier": "Brier score",
+    "skill_calibrated": "Brier skill, recalibrated",
 }
 _THRESHOLDS = {
     "half": "0.5 for all",
     "tuned": "Tuned for all",
     "untreated tuned": "Tuned for no treatment only",
 }
-_SKEWS = {
-    "skewed": ("2 to 1 or more", 2, np.inf),
-    "mild": ("2 to 1, up to 10 to 1", 2, 10),
-    "severe": ("10 to 1 or more", 10, np.inf),
-    "balanced": ("Under 2 to 1", 0, 2),
-}
-_METHODS = [
-    "class weights",
-    "RU",
-    "RO",
-    "SMOTE",
-    "Borderline",
-    "ADASYN",
-    "SMOTEENN",
-    "USI",
-]
-_ENSEMBLES = {"forest": ["balanced forest"], "boosting": ["RUSBoost"]}
-_FAMILY = 26  # eight methods for each of three learners, and two ensembles
-_TUNINGS = 6  # two metrics for each of three learners
+_SIZES = {"small": "Small", "large": "Large"}
+_SKEWS = {"skewed": "Any", "mild": "Under 10 to 1", "severe": "10 to 1 or more"}
+_METHODS = ["class weights", "RU", "SMOTE", "USI", "balanced forest"]
 _MARKS = {
     "better": (ACCENT, "diamond"),
+    "no gain that matters": (PALETTE[5], "dot"),
     "worse": (PALETTE[3], "diamond"),
-    "no difference": (PALETTE[5], "dot"),
-    "not enough evidence": (INK, "ring"),
+    "could not tell": (INK, "ring"),
 }
 
 
 def study() -> Experiment:
     """Show each method's gain over no treatment, with a dot for each source of data.
 
-    The controls are ``learner`` ("logistic", "forest" or "boosting"), ``metric``
-    ("g_mean", "f1", "roc_auc", "average_precision" or "brier"), ``threshold`` ("half",
-    "tuned" or "untreated tuned") and ``skew`` ("skewed", "mild", "severe" or
-    "balanced"). The scores are those of `minisampler.datasets.study_results`. Where
-    the threshold is 0.5 for all, tuning it is shown as one more remedy.
+    The controls are ``size`` ("small" or "large"), ``learner`` ("logistic", "forest"
+    or "boosting", or one of them after "tuned "), ``metric`` ("g_mean", "f1",
+    "roc_auc", "average_precision", "brier" or "skill_calibrated"), ``threshold``
+    ("half", "tuned" or "untreated tuned") and ``skew`` ("skewed", "mild" or "severe").
+    The scores are those of `minisampler.datasets.study_results`. Where the threshold
+    is 0.5 for all, tuning it is shown as one more remedy.
 
     Examples
     --------
     >>> from minisampler import widgets
-    >>> widgets.study().numbers(learner="boosting", threshold="tuned")["Sources"]
-    31
+    >>> widgets.study().numbers(size="large", learner="tuned boosting")["Sources"]
+    14
     """
     controls = [
-        Choice(
-            "learner", "Learner", _LEARNERS, start="forest", text=_LEARNERS.__getitem__
-        ),
-        Choice("metric", "Metric", _METRICS, start="g_mean", text=_METRICS.__getitem__),
-        Choice(
-            "threshold",
-            "Threshold",
-            _THRESHOLDS,
-            start="half",
-            text=_THRESHOLDS.__getitem__,
-        ),
-        Choice("skew", "Skew", _SKEWS, start="skewed", text=lambda key: _SKEWS[key][0]),
+        Choice(name, label, options, start=start, text=options.__getitem__)
+        for name, label, options, start in [
+            ("size", "Tables", _SIZES, "small"),
+            ("learner", "Learner", _LEARNERS, "forest"),
+            ("metric", "Metric", _METRICS, "g_mean"),
+            ("threshold", "Threshold", _THRESHOLDS, "half"),
+            ("skew", "Skew", _SKEWS, "skewed"),
+        ]
     ]
     return Experiment("What each remedy gains, source by source", controls, _draw)
 
 
 @cache
-def _scores(skew: str) -> pd.DataFrame:
-    results, (_, least, beyond) = datasets.study_results(), _SKEWS[skew]
-    ratio = (results["rows"] - results["minority"]) / results["minority"]
-    return by_source(results[ratio.between(least, beyond, inclusive="left")])
+def _scores(size: str, skew: str) -> pd.DataFrame:
+    results = datasets.study_results().query("part == @size")
+    severe = results["rows"] - results["minority"] >= 10 * results["minority"]
+    chosen = {"skewed": results, "mild": results[~severe], "severe": results[severe]}
+    return by_source(chosen[skew])
 
 
-def _draw(learner: str, metric: str, threshold: str, skew: str) -> View:
-    scores, methods = _scores(skew), _METHODS + _ENSEMBLES.get(learner, [])
+def _draw(size: str, learner: str, metric: str, threshold: str, skew: str) -> View:
+    scores = _scores(size, skew)
     tuned = f"{metric}_tuned" if f"{metric}_tuned" in MARGINS else metric
-    treated = scores[tuned if threshold == "tuned" else metric][learner][methods]
+    treated = scores[tuned if threshold == "tuned" else metric][learner]
     untreated = scores[metric if threshold == "half" else tuned][learner]["none"]
-    gains = treated.sub(untreated, axis=0)
-    found = effects(gains, MARGINS[metric], _FAMILY)
+    gains = treated.filter(_METHODS).sub(untreated, axis=0)
     if threshold == "half" and tuned != metric:
         gains["tuned threshold"] = scores[tuned][learner]["none"] - untreated
-        tuning = effects(gains[["tuned threshold"]], MARGINS[metric], _TUNINGS)
-        found = pd.concat([found, tuning])
+    found = effects(gains, MARGINS[metric])
     notes = [
         f"{verdict.capitalize()}: {', '.join(names)}."
         for verdict in _MARKS

@@ -131,7 +131,12 @@ def test_codes_became_their_documented_meanings():
 def test_the_shipped_files_are_what_the_script_writes(tmp_path):
     runpy.run_path(str(ROOT / "tools/convert_datasets.py"))["main"](tmp_path)
     written = {path.name for path in tmp_path.iterdir()}
-    results = {"usi_paper_results", "fair_contest", "fair_contest_learners", "study"}
+    results = {
+        "usi_paper_results",
+        "fair_contest",
+        "fair_contest_learners",
+        "study.csv",
+    }
     others = {path.stem for path in DATA.iterdir() if path.name not in written}
     assert others == {*results, "flights.csv"}  # which test_flights.py checks
     for name in written:
