@@ -3,6 +3,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/installed
+TABLES := .venv/study-tables
 PYTEST := $(BIN)/python -m pytest
 
 # The chapter that CHAPTER names in full or by number, or else by the start of a word.
@@ -18,6 +19,10 @@ $(READY): requirements.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed. Name one: make PYTHON=python3.11 ...")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet -r requirements.txt -e .
+	touch $@
+
+$(TABLES): $(READY) benchmarks/study/requirements.txt
+	$(BIN)/python -m pip install --quiet --no-deps -r benchmarks/study/requirements.txt
 	touch $@
 
 book: $(READY) ## run every chapter and build _build/html
@@ -36,7 +41,7 @@ else
 	$(PYTEST) -n auto --nbval -m "not slow"
 endif
 
-test-slow: $(READY) ## run the other tests: the site in browsers, mutants, clusters
+test-slow: $(TABLES) ## run the other tests: the site in browsers, mutants, clusters
 	MINISAMPLER_STORED_OUTPUTS=1 $(MAKE) book
 	MINISAMPLER_SITE=_build/html $(PYTEST) -n auto --dist worksteal -m slow
 
@@ -76,5 +81,5 @@ gradebook: $(READY) ## join the term's grades into one sheet; ROSTER=file.csv is
 bench: $(READY) ## time the package beside scikit-learn and imbalanced-learn
 	$(BIN)/python -m benchmarks.run
 
-study: $(READY) ## rerun the study of chapter 20, or carry on; OPTIONS="--help"
+study: $(TABLES) ## rerun the study of chapter 20, or carry on; OPTIONS="--help"
 	$(BIN)/python -m benchmarks.study.run $(OPTIONS)

@@ -3,39 +3,62 @@
 import re
 from functools import cache
 
+import pandas as pd
+
 from minisampler import datasets
 from minisampler.experiments.study import MARGINS, by_source, effects
 
+AP = "average_precision"
 NOT_RESULTS = r"(?s)```.*?```|\]\(.*?\)|Chapter \d+|\bF1\b|stuck at 0\.5|\n\d\. "
+PARTS = {
+    "small": "part == 'small'",
+    "large": "part == 'large'",
+    "extreme": "part == 'grid' and minority == 30 and rows == 30 + 30 * 500",
+}
 
 
 @cache
-def study_rows():
-    return datasets.study_results().query("rows - minority >= 2 * minority")
+def study_rows(part):
+    return datasets.study_results().query(PARTS[part])
 
 
 @cache
-def findings():
-    """For each measure, every remedy's effect on every learner."""
-    scores, found = by_source(study_rows()), {}
-    for measure, margin in MARGINS.items():
-        main = scores[measure].drop(columns="9 trees")
-        gains = main.sub(main.xs("none", axis=1, level="method"), level="learner")
-        found[measure] = effects(gains.drop(columns="none", level="method"), margin, 26)
-    return found
+def scores(part):
+    return by_source(study_rows(part))
 
 
-def count(measure, verdict):
-    return (findings()[measure]["verdict"] == verdict).sum()
+def remedies(part, measure, learner):
+    """Each remedy's effect on one learner."""
+    own = scores(part)[measure, learner]
+    return effects(own.drop(columns="none").sub(own["none"], axis=0), MARGINS[measure])
+
+
+def every_pair(measure, prefix=""):
+    """Each remedy's effect on each learner, on small and on large tables."""
+    return pd.concat(
+        remedies(part, measure, prefix + learner)
+        for part in ("small", "large")
+        for learner in ("logistic", "forest", "boosting")
+    )
+
+
+def lead(part, first, second):
+    """One (measure, learner, method) less another."""
+    gains = (scores(part)[first] - scores(part)[second]).to_frame()
+    return effects(gains, MARGINS[first[0]]).iloc[0]
+
+
+def tuning(part, measure, learner):
+    return lead(part, (measure, f"tuned {learner}", "none"), (measure, learner, "none"))
 
 
 def usi_over_smote():
-    f1 = by_source(study_rows())["f1"].swaplevel(axis=1)
-    return effects(f1["USI"] - f1["SMOTE"], 0.02, 28).loc["9 trees"]
+    return lead("small", ("f1", "forest", "USI"), ("f1", "forest", "SMOTE"))
 
 
-def spelt(row):
-    return "{effect:.2f} ({low:.2f} to {high:.2f})".format(**row).replace("-", "−")
+def spelt(row, places=3):
+    ends = (f"{row[name]:z.{places}f}" for name in ("effect", "low", "high"))
+    return "{} ({} to {})".format(*ends).replace("-", "−")
 
 
 def faults(text, phrases):

@@ -4,57 +4,78 @@ import re
 from functools import partial
 
 import pytest
-from figures import count, faults, findings, spelt, study_rows, usi_over_smote
+from figures import (
+    AP,
+    every_pair,
+    faults,
+    lead,
+    remedies,
+    scores,
+    spelt,
+    study_rows,
+    tuning,
+    usi_over_smote,
+)
 
 import minisampler as ms
-from minisampler.experiments.study import by_source, effects
 from tools.rendering import ROOT
 
 GUIDE = (ROOT / "book/guide.md").read_text("utf-8")
-AP = "average_precision"
 
 
 @pytest.fixture(scope="module")
 def phrases():
-    rows, found = study_rows(), findings()
-    scores, tables = by_source(rows), rows.drop_duplicates("table")
-    ap, pairs = found[AP]["effect"], len(found[AP])
-    plain = scores[AP].mean().xs("none", level="method")
-    coin = rows.query("learner == 'boosting' and method == 'RU'")["roc_auc"] == 0.5
+    small, large, extreme = (study_rows(p) for p in ("small", "large", "extreme"))
+    seconds = large.query("learner == 'forest'").pivot_table(
+        "seconds", "source", "method"
+    )
+    auc = scores("extreme")["roc_auc"].mean().xs("none", level="method")
+    skill = scores("large").median()
 
-    def better(measure):
-        return f"{count(measure, 'better')} of {pairs}"
+    def gain(part, measure, learner, method, places=3):
+        return spelt(remedies(part, measure, learner).loc[method], places)
 
-    def forest(measure, method):
-        return spelt(found[measure].loc["forest", method])
+    def bound(part, learner):
+        return f"{remedies(part, AP, f'tuned {learner}')['high'].max():.3f}"
 
-    def tuning(m):
-        row = effects(scores[f"{m}_tuned"] - scores[m], 0.02, 6).loc["forest", "none"]
-        return (
-            f"Tuning gained the forest {spelt(row)}. With both sides tuned, "
-            f"{better(f'{m}_tuned')} did better by"
-        )
+    def highest(m):
+        return f"{every_pair(f'{m}_tuned', 'tuned ')['high'].max():.3f}"
+
+    def moved(m):
+        first, second = ((name, "forest", "none") for name in (f"{m}_tuned", m))
+        return spelt(lead("large", first, second), 2)
 
     return [
-        f"{len(ap.index.unique('method'))} remedies on {len(tables)} skewed tables "
-        f"from {len(scores)} sources",
-        f"was {plain['forest'] - plain['logistic']:.3f} above logistic regression's",
-        f"The best remedy added {ap.max():.3f}.",
-        f"out of {pairs} pairs",
-        f"{better(AP)} ranked better by average precision, and {count(AP, 'worse')} "
-        f"worse. No interval reached above {found[AP]['high'].max():.3f}.",
-        f"{better('brier')} had a better Brier score, and {count('brier', 'worse')} a",
-        f"{tuning('g_mean')} G-mean",
-        f"{tuning('f1')} F1",
-        f"It gained {forest('g_mean', 'balanced forest')}",
-        f"Weights gained the forest {forest('f1', 'class weights')}, and SMOTE "
-        f"{forest('f1', 'SMOTE')}",
-        f"cost the forest {-ap['forest', 'RU']:.2f} of average precision",
-        f"on {coin.sum()} of {len(coin)} folds",
+        f"{len(scores('small'))} small sources and {len(scores('large'))} large ones",
+        "with 95% intervals",
+        f"at most {small['rows'].max():,} rows",
+        f"from {large['rows'].min():,} to {large['rows'].max():,}",
+        f"{extreme['minority'].max()} positives at 500 to 1",
+        f"interval reaches above {bound('small', 'logistic')}",
+        f"interval reaches above {bound('small', 'forest')}",
+        f"SMOTE gained {gain('small', AP, 'tuned boosting', 'SMOTE')}",
+        f"RU's gain was {gain('small', AP, 'tuned boosting', 'RU')}",
+        f"interval reaches above {bound('large', 'logistic')}.",
+        f"Tuning gained {spelt(tuning('large', AP, 'forest'))}",
+        f"After it, no remedy's interval reaches above {bound('large', 'forest')}",
+        f"gained {gain('large', 'roc_auc', 'forest', 'balanced forest')} of ROC AUC",
+        f"SMOTE's gain was {gain('large', AP, 'tuned boosting', 'SMOTE')}",
+        f"ROC AUC was {auc['logistic']:.2f}, against {auc['forest']:.2f} for the "
+        f"default forest and {auc['boosting']:.2f} for",
+        f"gained {gain('extreme', 'roc_auc', 'forest', 'balanced forest', 2)} of ROC",
+        f"{gain('extreme', 'roc_auc', 'tuned forest', 'balanced forest', 2)} over a",
+        f"Tuning gained {spelt(tuning('extreme', 'roc_auc', 'boosting'), 2)} of ROC",
+        f"RU instead {gain('extreme', 'roc_auc', 'boosting', 'RU', 2)}",
+        f"{moved('g_mean')} of G-mean and {moved('f1')} of F1",
+        f"reaches above {highest('g_mean')} of G-mean or {highest('f1')} of F1",
+        f"{gain('large', 'g_mean', 'forest', 'balanced forest', 2)} of G-mean",
+        f"gained it {gain('large', 'f1', 'forest', 'class weights', 2)} of F1",
+        f"from {skill['skill', 'tuned boosting', 'none']:.2f} to "
+        f"−{-skill['skill', 'tuned boosting', 'class weights']:.2f}, and recalibration "
+        f"back to {skill['skill_calibrated', 'tuned boosting', 'class weights']:.2f}",
+        f"in {(seconds['RU'] / seconds['none']).median():.0%} of the time",
+        f"gain in AP of {gain('large', AP, 'forest', 'RU')}",
         f"over SMOTE in F1 was {spelt(usi_over_smote())}",
-        f"lost {-ap['boosting', 'RUSBoost']:.2f} of average precision",
-        f"at most {tables['rows'].max():,} rows, with a median of "
-        f"{tables['minority'].median():.0f} in",
     ]
 
 
@@ -63,15 +84,24 @@ def test_every_figure_is_the_studys(phrases):
 
 
 @pytest.mark.parametrize(
-    ("old", "new"), [("0.19", "0.29"), ("| 0 of", "| 10 of"), ("at a time", "in 12")]
+    ("old", "new"), [("0.030", "0.040"), ("29 small", "129 small"), ("Take", "Take 12")]
 )
 def test_a_changed_or_added_figure_is_caught(phrases, old, new):
     assert faults(GUIDE.replace(old, new, 1), phrases)
 
 
-def test_nothing_beats_the_tuned_threshold():
-    unbeaten = ["roc_auc", AP, "brier", "f1_tuned", "g_mean_tuned"]
-    assert not [m for m in unbeaten if count(m, "better")]
+def test_the_verdicts_that_it_gives_in_words():
+    for measure in AP, "f1_tuned", "g_mean_tuned", "skill_calibrated":
+        assert "better" not in set(every_pair(measure, "tuned ")["verdict"])
+    for part, learner, method in [
+        ("small", "tuned boosting", "SMOTE"),
+        ("large", "tuned boosting", "RU"),
+    ]:
+        assert remedies(part, AP, learner)["verdict"][method] == "could not tell"
+    for learner in "tuned logistic", "tuned boosting":
+        verdicts = remedies("extreme", "roc_auc", learner)["verdict"]
+        assert set(verdicts) == {"could not tell"}
+    assert (remedies("extreme", AP, "forest")["effect"] < 0).all()
 
 
 def test_the_example_runs(capsys, monkeypatch):

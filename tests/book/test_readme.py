@@ -5,8 +5,18 @@ import re
 
 import nbformat
 import pytest
-from figures import count, faults, findings, spelt, study_rows, usi_over_smote
+from figures import (
+    AP,
+    every_pair,
+    faults,
+    remedies,
+    scores,
+    spelt,
+    tuning,
+    usi_over_smote,
+)
 
+from benchmarks.study.tables import BLOCK_ROWS
 from tools.rendering import ROOT
 
 README = (ROOT / "README.md").read_text("utf-8")
@@ -20,17 +30,20 @@ def results_and_limits(readme):
 
 
 def from_the_study():
-    tables, pairs = study_rows().drop_duplicates("table"), findings()["g_mean"].index
-    assert pairs.unique("learner").size == 3
-    assert tables["rows"].median() <= 800
+    ranking = every_pair(AP, "tuned ")
+    assert "better" not in {*ranking["verdict"], *every_pair(AP)["verdict"]}
+    assert set(every_pair("g_mean", "tuned ")["verdict"]) == {"better"}
+    assert every_pair("g_mean_tuned", "tuned ")["high"].max() < 0.02
+    extreme = remedies("extreme", "roc_auc", "forest").loc["balanced forest"]
     return [
-        f"{pairs.unique('method').size} remedies with three learners on {len(tables)} "
-        f"skewed tables from {tables['source'].nunique()} sources",
-        f"threshold of 0.5, {count('g_mean', 'better')} of {len(pairs)} pairings raise",
-        f"{count('brier', 'worse')} worsen the Brier score",
+        f"{len(scores('small'))} small and {len(scores('large'))} large sources",
+        f"no interval reaches above {ranking['high'].max():.3f}",
+        f"leaves gains {spelt(tuning('large', AP, 'forest'))}",
+        "threshold of 0.5",
+        "gain is under 0.02",
+        f"30 positives at 500 to 1, a balanced forest gains {spelt(extreme, 2)}",
         f"its lead in F1 is {spelt(usi_over_smote())}",
-        "most of 800 rows or fewer",
-        f"a median of {tables['minority'].median():.0f} in the minority",
+        f"at most {2 * BLOCK_ROWS:,} rows",
     ]
 
 
