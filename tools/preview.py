@@ -16,6 +16,8 @@ def photograph(page: Page, stem: Path) -> None:
     """Save the article in slices short enough to read."""
     for old in stem.parent.glob(f"{stem.name}-[0-9][0-9].png"):
         old.unlink()
+    # A screenshot resizes the page for a moment, which sets the sidebar sliding.
+    page.add_style_tag(content="* { transition: none !important; }")
     box = page.locator("article.bd-article").bounding_box()
     assert box, "the page has no article"
     for number in range(math.ceil(box["height"] / SLICE_HEIGHT)):
