@@ -59,13 +59,14 @@ def phrases():
         f"Tuning gained {spelt(tuning('large', AP, 'forest'))}",
         f"After it, no remedy's interval reaches above {bound('large', 'forest')}",
         f"gained {gain('large', 'roc_auc', 'forest', 'balanced forest')} of ROC AUC",
+        f"only {gain('large', AP, 'forest', 'balanced forest')} of AP",
         f"SMOTE's gain was {gain('large', AP, 'tuned boosting', 'SMOTE')}",
         f"ROC AUC was {auc['logistic']:.2f}, against {auc['forest']:.2f} for the "
         f"default forest and {auc['boosting']:.2f} for",
         f"gained {gain('extreme', 'roc_auc', 'forest', 'balanced forest', 2)} of ROC",
         f"{gain('extreme', 'roc_auc', 'tuned forest', 'balanced forest', 2)} over a",
         f"Tuning gained {spelt(tuning('extreme', 'roc_auc', 'boosting'), 2)} of ROC",
-        f"RU instead {gain('extreme', 'roc_auc', 'boosting', 'RU', 2)}",
+        f"SMOTE instead {gain('extreme', 'roc_auc', 'boosting', 'SMOTE', 2)}",
         f"{moved('g_mean')} of G-mean and {moved('f1')} of F1",
         f"reaches above {highest('g_mean')} of G-mean or {highest('f1')} of F1",
         f"{gain('large', 'g_mean', 'forest', 'balanced forest', 2)} of G-mean",
@@ -95,13 +96,18 @@ def test_the_verdicts_that_it_gives_in_words():
         assert "better" not in set(every_pair(measure, "tuned ")["verdict"])
     for part, learner, method in [
         ("small", "tuned boosting", "SMOTE"),
+        ("small", "tuned boosting", "USI"),
         ("large", "tuned boosting", "RU"),
+        ("extreme", "forest", "balanced forest"),
     ]:
         assert remedies(part, AP, learner)["verdict"][method] == "could not tell"
     for learner in "tuned logistic", "tuned boosting":
         verdicts = remedies("extreme", "roc_auc", learner)["verdict"]
         assert set(verdicts) == {"could not tell"}
-    assert (remedies("extreme", AP, "forest")["effect"] < 0).all()
+    usi, smote = (("f1", "forest", method) for method in ("USI", "SMOTE"))
+    assert lead("large", usi, smote)["verdict"] == "could not tell"
+    boosting = scores("small")[AP, "tuned boosting"].drop("poker").mean()
+    assert boosting["SMOTE"] == pytest.approx(boosting["none"], abs=0.001)
 
 
 def test_the_example_runs(capsys, monkeypatch):

@@ -40,7 +40,7 @@ def from_the_study():
         f"no interval reaches above {ranking['high'].max():.3f}",
         f"leaves gains {spelt(tuning('large', AP, 'forest'))}",
         "threshold of 0.5",
-        "gain is under 0.02",
+        "G-mean is under 0.02",
         f"30 positives at 500 to 1, a balanced forest gains {spelt(extreme, 2)}",
         f"its lead in F1 is {spelt(usi_over_smote())}",
         f"at most {2 * BLOCK_ROWS:,} rows",
