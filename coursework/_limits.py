@@ -107,6 +107,7 @@ def run_limited(
         try:
             return _watch(process, ours, usage, limits)
         finally:
+            usage.update()  # it may have started a process since the last reading
             _kill_group(process.pid)
             for member in usage.family:  # some may have left the group
                 with contextlib.suppress(psutil.Error):

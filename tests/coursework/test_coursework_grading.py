@@ -1,6 +1,8 @@
 """The grading command, on untidy folders and on notebooks that misbehave."""
 
+import contextlib
 import csv
+import json
 import os
 import signal
 import subprocess
@@ -13,6 +15,7 @@ import psutil
 import pytest
 from submissions import HEALTH, IMPORTS, SAVING, hand_in, notebook, points, read_grades
 
+from coursework import _limits
 from coursework._assign import HERE
 from coursework._limits import Limits
 from coursework._sheets import as_text
@@ -193,7 +196,19 @@ def test_memory_hogs_are_stopped_and_the_rest_are_graded(tmp_path):
 @pytest.mark.parametrize(
     ("detached", "ending"), [(True, "pass"), (False, "import os; os._exit(1)")]
 )
-def test_processes_that_a_notebook_starts_do_not_outlive_it(tmp_path, detached, ending):
+def test_processes_that_a_notebook_starts_do_not_outlive_it(
+    tmp_path, monkeypatch, detached, ending
+):
+    messages = _limits._messages
+
+    def late(pipe):  # the notebook runs whole after the watcher's first reading
+        found = list(messages(pipe))
+        with contextlib.suppress(EOFError):
+            while not any("finished" in message for message in found):
+                found.append(json.loads(pipe.recv_bytes()))
+        return found
+
+    monkeypatch.setattr(_limits, "_messages", late)
     start = f"""import pathlib, subprocess, sys
 command = [sys.executable, "-c", "import time; time.sleep(90)"]
 child = subprocess.Popen(command, start_new_session={detached})
