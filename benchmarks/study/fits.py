@@ -85,7 +85,9 @@ class Models:
                 self.resampled(train, method)
         except ValueError as refusal:
             return [row | {"failure": str(refusal).split(". ")[0]} for row in rows]
-        models = [(method, learner, setting) for setting in range(3)]
+        models = [
+            (method, learner, setting) for setting in range(len(SETTINGS[learner]))
+        ]
         inner = [self.held_out(fold.inner, model) for model in models]
         found = [ms.average_precision(y, p, sample_weight=w) for y, p, w in inner]
         for row, setting in zip(rows, [0, int(np.argmax(found))], strict=True):
